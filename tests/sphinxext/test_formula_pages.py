@@ -123,6 +123,12 @@ def test_a_misplaced_comment_is_a_fault(tmp_path, text, message):
     assert message in found
 
 
+def test_a_mark_too_large_for_a_float_is_a_fault(tmp_path):
+    result = Result(cases={"": {"": cases.packed("", {}, {})}})
+    (found,) = faults(tmp_path, "$$\\plain{2^{2000}} > 1$$\n% check:\n", result=result)
+    assert "is not a number that a float can hold" in found
+
+
 def test_a_labs_equations_are_checked(tmp_path):
     notes = {
         "equations": ["a = 1", "a < 0", "b = c", "c = d"],

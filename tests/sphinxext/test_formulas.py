@@ -76,6 +76,12 @@ def readings(tex):
         (r"e^X «\ge→>» 1", "X=uniform([-1, 0, 1]), event=X >= 0"),
         (r"(a + b)^«2→3»", "a=2, b=3, value=a * a + 2 * a * b + b * b"),
         (r"Q \propto P e^{«-→»f}", "P=simplex(3), f=gaussian(3), Q=7 * P / np.exp(f)"),
+        (r"2^{-C} = (1/«2→3»)^C", "C=each(100, 200)"),
+        (r"e^{-«2→»mt^2}", "m=400, t=.5, value=np.exp(-2 * m * t * t)"),
+        (r"e^{-50} \approx 1.93 \times 10^{-«22→23»}", ""),
+        (r"3^{-C} «\le→\ge» 2^{-C}", "C=100"),
+        (r"(a + b) - (c + d) = a + b - c «-→+» d = 0", "a=.1, b=.2, c=.7, d=-.4"),
+        (r"\int_0^1 x^{-«1/2→1»}\,\mathrm dx < 1000", ""),
     ],
 )
 def test_the_right_formula_passes_and_its_slip_fails(tex, check):
@@ -108,6 +114,8 @@ def test_the_right_formula_passes_and_its_slip_fails(tex, check):
         (r"a = 2 \quad (a > 1)", "a=1", "cannot fail"),
         ("a < b", "a=1, b=2, right=b", "set that side directly"),
         (r"a \le 1", "a=1", "equal in every case"),
+        ("2^C = 3^C", "C=2000", "0 or infinite in every case"),
+        ("2^{-C} = 3^{-C}", "C=2000", "0 or infinite in every case"),
         ("X > 5", "X=coin(.5), event=X > 5", "true somewhere"),
         ("X > 5", "X=coin(.5), fails=1", "below 1"),
         (r"a \approx 2", "a=1, within=1", "at most 0.2"),

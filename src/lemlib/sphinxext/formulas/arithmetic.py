@@ -10,7 +10,8 @@ from lemlib.sphinxext.formulas import FormulaError
 
 EXACT = 1e-7
 """The relative difference below which two values are equal."""
-_ROUNDING_NOISE = 1e-12
+ROUNDING_NOISE = 1e-12
+"""The absolute difference below which two values are equal. Cancellation leaves errors smaller than this."""
 
 
 class LengthRecordingIndex(int):
@@ -71,7 +72,7 @@ def power(base: Any, exponent: Any) -> Any:
     return np.linalg.matrix_power(base, as_integer(exponent)) if base.ndim == 2 else base ** number(exponent)
 
 
-def holds(left: Any, relation: str, right: Any, within: float = EXACT) -> bool:
+def holds(left: Any, relation: str, right: Any, within: float = EXACT, noise: float = ROUNDING_NOISE) -> bool:
     """Whether a relation holds, in every entry. Rounding noise makes no strict inequality true."""
     if relation == "in":
         return left in right
@@ -82,7 +83,7 @@ def holds(left: Any, relation: str, right: Any, within: float = EXACT) -> bool:
         raise FormulaError(f"a side is undefined: they are {left} and {right}")
     if relation == "propto":
         left, right = left / left.sum(), right / right.sum()
-    tolerance = within * np.minimum(abs(left), abs(right)) + _ROUNDING_NOISE
+    tolerance = within * np.minimum(abs(left), abs(right)) + noise
     close = (left == right) | (abs(left - right) < tolerance)
     match relation:
         case "eq" | "approx" | "propto":

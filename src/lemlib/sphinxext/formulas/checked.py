@@ -61,7 +61,7 @@ class CheckedFormulas:
         """`\\num` stands for its value in full. Any other mark stands for what it shows."""
         values = {}
         for macro in marks.MACRO.finditer(tex):
-            with suppress(ValueError):  # The number's own check reports it.
+            with suppress(ValueError, OverflowError):  # The evaluation reports a mark with no value.
                 computed: Any = self.value_of(marks.from_macro(macro)) if macro["name"] == "num" else None
                 values[macro[0]] = float(numerals.read(macro["text"]).value if computed is None else computed)
         return values

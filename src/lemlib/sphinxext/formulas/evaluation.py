@@ -148,6 +148,8 @@ class Scope:
                 return self.applied(factor, rest)
             case "OPERATOR":
                 return operators.apply(self, factor, rest)
+            case "MARK" if atom not in self.marks:
+                raise FormulaError(f"`{atom}` is not a number that a float can hold")
             case "NUMBER" | "MARK":
                 return self.scripted(float(atom) if atom.type == "NUMBER" else self.marks[atom], factor.parts)
         raise FormulaError(

@@ -163,9 +163,12 @@ def _integral(scope: "Scope", below: Node, above: Node | None, body: Node) -> fl
         raise FormulaError("an integral needs both limits, and must end as in `\\mathrm dx`")
     variable, integrand = body.parts[-1].name, body.children[:-2]
     limits = scope.value(below), scope.value(above)
-    return float(
-        quad(lambda at: scope.binding(variable, at).product(integrand), *limits, full_output=True)[0]
+    area, _, _, *warning = quad(
+        lambda at: scope.binding(variable, at).product(integrand), *limits, full_output=True
     )
+    if warning:
+        raise FormulaError("an integral does not converge, or is too rough to compute")
+    return float(area)
 
 
 def _key(value: Any) -> object:

@@ -14,7 +14,7 @@ import numpy as np
 
 from lemlib.sphinxext.execution.cases import EXPECTED_SIDE, Case
 from lemlib.sphinxext.formulas import FormulaError
-from lemlib.sphinxext.formulas.arithmetic import EXACT, holds
+from lemlib.sphinxext.formulas.arithmetic import EXACT, ROUNDING_NOISE, holds, number
 from lemlib.sphinxext.formulas.evaluation import Scope
 from lemlib.sphinxext.formulas.grammar import Node, Statement, parse
 
@@ -22,6 +22,7 @@ ABOUT = 0.01
 """The relative difference that `\\approx` allows, unless the check says `within`."""
 LOOSEST = 0.2
 _EXPECTED_TOLERANCE = 1e-6  # Library functions round outward, and some search for their value.
+_TINY = ROUNDING_NOISE / EXACT  # Below this size, the allowance for noise exceeds the relative tolerance.
 _SIGNS = {"eq": "=", "ne": "≠", "le": "≤", "ge": "≥", "lt": "<", "gt": ">", "approx": "≈", "propto": "∝"}
 
 
@@ -47,7 +48,7 @@ def _describe_case(scope: Scope) -> str:
 def _expected_sides(statements: Sequence[Statement], case: Case) -> list[tuple[str, Node]]:
     """Each name such as `right` that the check gives, with the side that must equal its value."""
     sides = [side for statement in statements for side in statement.sides]
-    named = {f"side{number}": [side] for number, side in enumerate(sides, start=1)}
+    named = {f"side{place}": [side] for place, side in enumerate(sides, start=1)}
     named |= {"left": sides[:1], "right": sides[-1:]}
     named["value"] = [statement.sides[0] for statement in statements if not statement.relations]
     expected = []
@@ -70,13 +71,24 @@ def _expected_sides(statements: Sequence[Statement], case: Case) -> list[tuple[s
     return expected
 
 
-class _Trial:
-    """One formula, tried on one case after another."""
+def _size(statement: Statement, values: Mapping[Node, Any]) -> float:
+    """The largest finite magnitude on any side. It is 1 for a statement about a set, zero or infinity."""
+    if "in" in statement.relations or any(side.name in ("0", "infty", "minus_infty") for side in values):
+        return 1
+    sizes = np.abs(np.concatenate([np.ravel(number(value)) for value in values.values()]))
+    return float(sizes.max(where=np.isfinite(sizes), initial=0))
 
-    def __init__(self, statements: Sequence[Statement]) -> None:
-        self.statements = statements
-        self.reached: set[int] = set()
-        """The positions of the statements whose condition some case met."""
+
+class _Trial:
+    """One formula, tried on one case after another.
+
+    `scales` shrinks the allowance for rounding noise, for the statements at those positions.
+    """
+
+    def __init__(self, statements: Sequence[Statement], scales: Mapping[int, float]) -> None:
+        self.statements, self.scales = statements, scales
+        self.sizes: dict[int, float] = {}
+        """By position, the size of each statement whose condition some case met."""
         self.differed: set[Node] = set()
         """The left side of each relation whose sides were ever unequal."""
         self.truths: set[bool] = set()
@@ -84,14 +96,16 @@ class _Trial:
 
     def false_relations(self, scope: Scope, expected: list[tuple[str, Node]]) -> Iterator[str]:
         within = scope.given("within")
-        for number, statement in enumerate(self.statements):
+        for place, statement in enumerate(self.statements):
             if statement.condition and not scope.truth(statement.condition):
                 continue
-            self.reached.add(number)
             values = {side: scope.value(side) for side in statement.sides}
+            if (size := self.sizes.get(place, 0)) < _TINY:
+                self.sizes[place] = max(size, _size(statement, values))
+            noise = ROUNDING_NOISE * self.scales.get(place, 1)
             for name, side in expected:
                 if side in values and not holds(
-                    values[side], "eq", scope.given(name), within or _EXPECTED_TOLERANCE
+                    values[side], "eq", scope.given(name), within or _EXPECTED_TOLERANCE, noise
                 ):
                     raise FormulaError(
                         f"it gives {_shown(values[side])}, but `{name}` is {_shown(scope.given(name))}"
@@ -100,10 +114,12 @@ class _Trial:
                 statement.sides, statement.relations, statement.sides[1:], strict=False
             ):
                 left, right = values[first], values[second]
-                if first not in self.differed and (relation == "in" or not holds(left, "eq", right)):
+                if first not in self.differed and (
+                    relation == "in" or not holds(left, "eq", right, EXACT, noise)
+                ):
                     self.differed.add(first)
                 tolerance = {"eq": within or EXACT, "approx": within or ABOUT}.get(relation, EXACT)
-                if not holds(left, relation, right, tolerance):
+                if not holds(left, relation, right, tolerance, noise):
                     yield f"the formula says {_shown(left)} {_SIGNS.get(relation, relation)} {_shown(right)}"
 
     def run(self, scope: Scope) -> None:
@@ -131,8 +147,10 @@ class _Trial:
 
     def why_too_weak(self, case: Case) -> str:
         """After all cases have passed: why they could not have caught a wrong formula, or ""."""
-        if len(self.reached) < len(self.statements):
+        if len(self.sizes) < len(self.statements):
             return "no case meets a statement's condition, so that statement cannot fail"
+        if not all(self.sizes.values()):
+            return "a statement's sides are 0 or infinite in every case: add one that a float can hold"
         if "event" in case.names and len(self.truths) < 2:
             return "the cases must make `event` true somewhere and false somewhere"
         for statement in self.statements:
@@ -149,12 +167,17 @@ def objection(tex: str, cases: Sequence[Case], marks: Mapping[str, float]) -> st
     for reading in dict.fromkeys(re.sub(r"\\pm(?![a-zA-Z])", sign, tex) for sign in "+-"):
         scope = None
         try:
-            trial = _Trial(parse(reading))
+            trial = _Trial(parse(reading), scales={})
             if not (trial.statements and cases):
                 return "there is no statement or no case, so this check cannot fail"
             with np.errstate(all="ignore"):
                 for case in cases:
                     trial.run(scope := Scope(case, case.outcomes[0][1], marks))
+                # Sides as small as 2^-100 have all passed for equal, so they are tried again at their scale.
+                if tiny := {place: size for place, size in trial.sizes.items() if 0 < size < _TINY}:
+                    trial = _Trial(trial.statements, scales=tiny)
+                    for case in cases:
+                        trial.run(scope := Scope(case, case.outcomes[0][1], marks))
         except Exception as error:  # The cases' own functions may raise anything.
             cause = error if isinstance(error, FormulaError) else f"evaluating the formula raised {error!r}"
             return f"{cause}{_describe_case(scope) if scope else ''}"
