@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lemlib.labs.engine import Control, Prediction, all_labs, curve, down, line, marker, num, up
@@ -106,7 +106,10 @@ def test_ranges_and_defaults(module, first, second):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.floats(1e-9, 1e9))
+@given(st.floats(1e-30, 1e9))
+@example(1.23e-13)
+@example(1.29e-13)
+@example(1e-20)
 def test_bounds_round_outward_by_less_than_a_digit(value):
     low, high = (float(shown(value).replace(",", "")) for shown in (down, up))
     assert value * 0.99 <= low <= value * (1 + 1e-11)

@@ -12,19 +12,23 @@ _VERDICTS = {
 }
 
 
+def _written(value: float, digits: int) -> str:
+    if math.isnan(value):
+        raise ValueError("a lab cannot show NaN: say in words that the formula does not apply")
+    if value == math.inf:
+        return "infinite"
+    shown = value if isinstance(value, int) else f"{value + 0.0:.{digits}g}"
+    return f"{Decimal(shown):,f}".replace("-", "−")
+
+
 def num(value: float, digits: int = 3) -> str:
     """Round to `digits` significant digits. An `int` is printed whole.
 
     >>> num(0.22252), num(-1.5), num(18201), num(float("inf"))
     ('0.223', '−1.5', '18,201', 'infinite')
     """
-    if math.isnan(value):
-        raise ValueError("a lab cannot show NaN: say in words that the formula does not apply")
-    if value == math.inf:
-        return "infinite"
     # Rounding error would otherwise print an exact zero as a long row of digits.
-    shown = value if isinstance(value, int) else f"{round(value, 14) + 0.0:.{digits}g}"
-    return f"{Decimal(shown):,f}".replace("-", "−")
+    return _written(round(value, 14), digits)
 
 
 def up(value: float, digits: int = 3) -> str:
@@ -33,7 +37,7 @@ def up(value: float, digits: int = 3) -> str:
     >>> up(0.416228), up(0.1 + 0.2)
     ('0.417', '0.3')
     """
-    return num(round_up(float(f"{value:.12g}"), digits), digits)
+    return _written(round_up(float(f"{value:.12g}"), digits), digits)
 
 
 def down(value: float, digits: int = 3) -> str:
@@ -42,7 +46,7 @@ def down(value: float, digits: int = 3) -> str:
     >>> down(0.5837)
     '0.583'
     """
-    return num(round_down(float(f"{value:.12g}"), digits), digits)
+    return _written(round_down(float(f"{value:.12g}"), digits), digits)
 
 
 def percent(share: float, digits: int = 3) -> str:
