@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 
 from lemlib.diagrams.canvas import DATA, FIXED, MIDDLE, PAID, RESULT, Box, Canvas
 
+_SHOWN = 4  # How many of the likeliest tokens get a bar of their own.
+
 
 def _visible(token: str) -> str:
     return "space" if token == " " else token
@@ -22,11 +24,11 @@ def _tokens(canvas: Canvas, x: float, y: float, tokens: Sequence[str]) -> Box:
     return Box(x, y, row.width, 34)
 
 
-def next_token(context: Sequence[str], forecast: Mapping[str, float], *, shown: int = 4) -> Figure:
+def next_token(context: Sequence[str], forecast: Mapping[str, float]) -> Figure:
     """A context goes into a language model, and out comes a probability for each token of the vocabulary."""
     likeliest = sorted(forecast.items(), key=lambda item: -item[1])
-    rest = likeliest[shown:]
-    rows = [*likeliest[:shown], (f"the other {len(rest)}", sum(chance for _, chance in rest))]
+    rest = likeliest[_SHOWN:]
+    rows = [*likeliest[:_SHOWN], (f"the other {len(rest)}", sum(chance for _, chance in rest))]
     canvas = Canvas(192 + 23 * len(rows))
     canvas.text(MIDDLE, 11, "The context $x_{<i}$: the tokens so far", 14.5, bold=True)
     model = canvas.box(MIDDLE, 104, 170, "Language model $h$")
@@ -36,7 +38,7 @@ def next_token(context: Sequence[str], forecast: Mapping[str, float], *, shown: 
     for row, (token, chance) in enumerate(rows):
         y, length = 193 + 23 * row, 160 * chance / max(each for _, each in rows)
         canvas.text(96, y, _visible(token), ha="right")
-        bar = canvas.bar(104, y, length, RESULT if row < shown else FIXED, 0.55 if row < shown else 0.15)
+        bar = canvas.bar(104, y, length, RESULT if row < _SHOWN else FIXED, 0.55 if row < _SHOWN else 0.15)
         canvas.note(bar.right[0] + 6, y, f"{chance:.3f}", "left")
     return canvas.figure
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from lemlib.diagrams.canvas import DATA, FIXED, PAID, Box, Canvas, rounded_up
+from lemlib.diagrams.canvas import DATA, FIXED, PAID, WIDTH, Box, Canvas, rounded_up
 
 
 def shares_of_delta(weights: Sequence[float], terms: Sequence[float]) -> Figure:
@@ -46,7 +46,7 @@ def code_tree(code: Mapping[str, str]) -> Figure:
         """Draw all that starts with `word`, and say where its branch ends."""
         y = 30 + 52 * len(word)
         if word in names:
-            x = 328 * (leaves.index(word) + 0.5) / len(leaves)
+            x = WIDTH * (leaves.index(word) + 0.5) / len(leaves)
             return canvas.box(x, y + 10, 58, names[word], word, DATA).top
         ends = {bit: draw(word + bit) for bit in "01" if any(leaf.startswith(word + bit) for leaf in leaves)}
         x = float(np.mean([end[0] for end in ends.values()]))
