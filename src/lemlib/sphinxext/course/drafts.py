@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from lemlib.sphinxext.contract import numerals
@@ -69,8 +70,13 @@ def load(root: Path, chapter: str) -> Draft | None:
     """Read a chapter's draft, or return None if the chapter has no problems."""
     text = (root / chapter).read_text("utf-8-sig")
     opening, problems = _OPENING.search(text), _PROBLEMS.search(text)
-    if not (opening and problems):
+    if not problems:
         return None
+    if not opening:
+        raise ValueError(
+            f"{chapter}: to set problems, a chapter must open with front matter, its title, "
+            "and then a paragraph that holds only {my}`explanation`"
+        )
     file = root / SOLUTIONS / Path(chapter).name
     solutions = file.read_text("utf-8-sig") if file.exists() else ""
     return Draft(chapter, opening[0], problems[0], text.count("\n", 0, problems.start()) + 1, solutions)
@@ -84,7 +90,7 @@ def lost_digits(checked: CheckedPage) -> Iterator[Fault]:
     givens = re.findall(r"^(\w+) = draw_givens\(", checked.page.text, re.MULTILINE)
     for mark in checked.page.marks:
         value = checked.value_of(mark) if mark.role == "num" else None
-        if isinstance(value, int | float) and value:
+        if isinstance(value, int | float | Fraction) and value:
             typed = numerals.read(mark.text).value
             is_given = re.fullmatch(r"(\w+)\.\w+", mark.target) and mark.target.split(".")[0] in givens
             if abs(typed / value - 1) > (1e-9 if is_given else 0.1):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 from docutils import nodes
@@ -41,6 +42,13 @@ def _chapters(wanted: list[int | str], known: list[int]) -> list[int]:
     return chosen
 
 
+def _week(number: int, given: dict[str, Any], known: list[int]) -> Week:
+    chapters, assignments = _chapters(given["chapters"], known), given.get("assignments", [])
+    if not isinstance(assignments, list):
+        raise ValueError(f"the `assignments` of week {number} must be a list")
+    return Week(number, str(given["topic"]), chapters, assignments)
+
+
 def load(root: Path, name: str | None, pages: Iterable[str]) -> list[Week]:
     """Read the plan of this name, or else the first plan. A mistake in it raises a ValueError."""
     known = sorted(filter(None, map(chapter_of, pages)))
@@ -50,10 +58,7 @@ def load(root: Path, name: str | None, pages: Iterable[str]) -> list[Week]:
             raise ValueError("it needs named plans, each of at least one week")
         if name is not None and name not in plans:
             raise ValueError(f"there is no plan {name}, only {', '.join(map(str, plans))}")
-        return [
-            Week(number, str(week["topic"]), _chapters(week["chapters"], known), week.get("assignments", []))
-            for number, week in enumerate(plans[name or next(iter(plans))], 1)
-        ]
+        return [_week(number, week, known) for number, week in enumerate(plans[name or next(iter(plans))], 1)]
     except (KeyError, TypeError) as error:
         raise ValueError(f"{PLANS}: each week needs a `topic` and a list of `chapters`") from error
     except (OSError, ValueError, yaml.YAMLError) as error:

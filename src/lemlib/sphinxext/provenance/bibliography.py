@@ -16,7 +16,8 @@ def _plain(tex: str) -> str:
     return str(Text.from_latex(tex))
 
 
-def _surnames(people: list[Person], most: int) -> str:
+def surnames(people: list[Person], most: int) -> str:
+    """The authors' surnames as plain text, or the first with "et al." if there are more than `most`."""
     names = [_plain(" ".join(person.prelast_names + person.last_names)) for person in people]
     if len(names) > most or names[-1] == "others":
         return f"{names[0]} et al."
@@ -35,10 +36,8 @@ def _as_source(key: str, entry: Entry) -> dict[str, Any]:
     venue = next((_plain(fields[name]) for name in _VENUES if name in fields), "")
     return {
         "id": fields.get("ids", key),
-        "short": _plain(fields.get("short", "")) or f"{_surnames(authors, 2)} {year}".strip(),
-        "title": ", ".join(
-            filter(None, [_surnames(authors, 6), f"*{_plain(fields['title'])}*", venue, year])
-        ),
+        "short": _plain(fields.get("short", "")) or f"{surnames(authors, 2)} {year}".strip(),
+        "title": ", ".join(filter(None, [surnames(authors, 6), f"*{_plain(fields['title'])}*", venue, year])),
         "tag": fields.get("tag", "source"),
         "url": fields["url"],
         "opened": fields.get("opened", ""),

@@ -1,6 +1,6 @@
-"""Convert part of a page to plain LaTeX. The LaTeX that Sphinx writes needs its style files to compile.
+"""Convert part of a page to plain LaTeX.
 
-Sphinx's LaTeX is also hard for a lecturer to edit.
+Sphinx's own LaTeX would not do: it needs Sphinx's style files to compile, and is hard for a lecturer to edit.
 """
 
 import re
@@ -11,6 +11,7 @@ from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 
 from lemlib.sphinxext.course import names
+from lemlib.sphinxext.provenance.bibliography import surnames
 from lemlib.sphinxext.provenance.tag_scope import is_tag
 
 _ESCAPES = str.maketrans(
@@ -87,11 +88,9 @@ class Markup:
         return escape(name) if name and not link.get("refexplicit") else self.of(link[0].children)
 
     def _citation(self, link: addnodes.pending_xref) -> str:
-        works, cited = self.book.domaindata["cite"]["bibdata"].data.entries, []
-        for work in (works[key.strip()] for key in link["reftarget"].split(",")):
-            authors = [" ".join(person.last_names) for person in work.persons["author"]]
-            who = f"{authors[0]} et al." if len(authors) > 2 else " and ".join(authors)
-            cited.append((who, work.fields["year"]))  # A .bib file is in LaTeX already.
+        entries = self.book.domaindata["cite"]["bibdata"].data.entries
+        works = [entries[key.strip()] for key in link["reftarget"].split(",")]
+        cited = [(escape(surnames(work.persons["author"], most=2)), work.fields["year"]) for work in works]
         if link["reftype"] == "t":
             return "; ".join(f"{who} ({year})" for who, year in cited)
         return "(" + "; ".join(f"{who}, {year}" for who, year in cited) + ")"
