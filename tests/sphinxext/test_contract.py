@@ -148,6 +148,9 @@ def test_these_are_free(faults, text):
         ("{source}`best`", "its tag is {paper}"),
         ('{num}`1 = 1 - quoted("nothing")`', "no value for `nothing`"),
         (cell("best = 0.965  # quoted: best"), "says 0.965, the ledger has 96.40 %"),
+        (cell("best = 0.965  # noqa  # quoted: best"), "the ledger has 96.40 %"),
+        (cell("look = {'#fff': 0.965}  # quoted: best"), "must follow `name = number`"),
+        ("{claim}`holds = abs() < x`", "cannot compute"),
         ("{eval}`x`", "nothing checks"),
         ("{{ x }}", "nothing checks"),
         ("```{include} other.md\n```", "nothing checks"),
@@ -187,6 +190,10 @@ def test_these_are_free(faults, text):
                 "all(a < 1 or True for a in x)",
                 "True if x else True",
                 "np.all(x * 0 == 0)",
+                "(abs(x) >= 0).all()",
+                "passes(x) or True",
+                "yes or not yes",
+                "yes or x >= x",
             )
         ),
         ("{num}`4 = 0 * x + 4`", "whatever the data"),
@@ -212,6 +219,9 @@ def test_objections(faults, text, message):
         "a < b or b < c or c < d",
         "x in y",
         "s != 'a'",
+        "(x < y).all()",
+        "yes or x > y",
+        "x.any() and not y",
     ],
 )
 def test_a_claim_that_seldom_fails_still_can(faults, test):

@@ -26,7 +26,7 @@ _ADVICE = {
     Rounding.UP: "as an upper bound, round it up, with >= or \\numup",
     Rounding.DOWN: "as a lower bound, round it down, with <= or \\numdown",
 }
-_CITED_IN_A_CELL = re.compile(r"(?P<code>[^#]*)#\s*quoted:\s*(?P<id>\S*)")
+_CITED_IN_A_CELL = re.compile(r"(?P<code>.*?)#\s*quoted:\s*(?P<id>\S*)")
 
 
 def _passes_with_about(mark: Mark, value: float | Fraction) -> bool:

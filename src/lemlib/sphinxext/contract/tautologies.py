@@ -13,6 +13,13 @@ _UNDERSTOOD = {"abs", "min", "max", "bool", "int", "round"}
 _REDUCTIONS = {"all", "any"}
 
 
+def _is_true_or_false(node: ast.expr) -> bool:
+    match node:
+        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Constant(bool()):
+            return True
+    return False
+
+
 class _Abstraction(ast.NodeTransformer):
     """Keeps logic and exact arithmetic, and replaces all else by unknowns: `f(x) < 1` becomes `u0 < c0`."""
 
@@ -31,12 +38,14 @@ class _Abstraction(ast.NodeTransformer):
                 return ast.Name(name, ast.Load())
             case ast.Call(ast.Name(name) | ast.Attribute(_, name), [inner], []) if name in _REDUCTIONS:
                 return self.visit(inner.elt if isinstance(inner, ast.GeneratorExp | ast.ListComp) else inner)
+            case ast.Call(ast.Attribute(inner, name), [], []) if name in _REDUCTIONS:
+                return self.visit(inner)
             case ast.Call(ast.Name("float"), [inner], []):
                 return self.visit(inner)
             case ast.Call(ast.Name("len"), [_], []):
                 return ast.Call(ast.Name("abs", ast.Load()), [self.unknown(node)], [])
             case ast.Call(ast.Name(name), arguments, []) if name in _UNDERSTOOD:
-                if (len(arguments) > 1) != (name in ("min", "max")):
+                if not arguments or (len(arguments) > 1) != (name in ("min", "max")):
                     return self.unknown(node)
                 return ast.Call(node.func, [self.visit(argument) for argument in arguments], [])  # type: ignore[misc]
             case ast.BinOp(left, ast.Pow(), ast.Constant(0 | 2) as power):
@@ -45,6 +54,9 @@ class _Abstraction(ast.NodeTransformer):
                 return self.generic_visit(node)
             case ast.Compare(_, ops, _) if all(isinstance(op, _ORDER) for op in ops):
                 return self.generic_visit(node)
+            case ast.BoolOp(_, operands) if any(map(_is_true_or_false, operands)):
+                # Otherwise `u0 or True` would give the number u0, and so seem to vary.
+                return ast.Call(ast.Name("bool", ast.Load()), [self.generic_visit(node)], [])  # type: ignore[list-item]
             case ast.BoolOp() | ast.IfExp() | ast.UnaryOp(ast.Not() | ast.USub() | ast.UAdd()):
                 return self.generic_visit(node)
         return self.unknown(node) if isinstance(node, ast.expr) else node
