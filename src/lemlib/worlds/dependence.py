@@ -37,9 +37,8 @@ def run_means(losses: ArrayLike, length: int) -> NDArray[np.float64]:
 def failure_on_runs(losses: ArrayLike, length: int, *, delta: float = 0.05) -> float:
     """The failure rate of Hoeffding's bound when the sample is `length` consecutive losses.
 
-    A bound fails if it is below the mean of all the losses. The rate is taken over every start.
-
-    The losses lie in [0, 1].
+    The losses lie in [0, 1]. A bound fails if it is below the mean of all of them, and the rate is taken over
+    every position at which the sample could start.
 
     >>> failure_on_runs([0] * 100 + [1] * 100, 100)
     0.375

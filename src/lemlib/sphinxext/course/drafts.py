@@ -93,6 +93,6 @@ def lost_digits(checked: CheckedPage) -> Iterator[Fault]:
         if isinstance(value, int | float | Fraction) and value:
             typed = numerals.read(mark.text).value
             is_given = re.fullmatch(r"(\w+)\.\w+", mark.target) and mark.target.split(".")[0] in givens
-            if abs(typed / value - 1) > (1e-9 if is_given else 0.1):
+            if abs(typed / Fraction(value) - 1) > (1e-9 if is_given else 0.1):
                 message = f"says {mark.text} for {value} from {mark.target}: type it with more digits"
                 yield Fault(checked.page.path, checked.page.line_at(mark.offset), message)
