@@ -17,7 +17,7 @@ class InputError(ValueError):
 
 def finite(name: str, value: float) -> float:
     """Require a real number that is neither NaN nor infinite."""
-    if not isinstance(value, Real):
+    if not isinstance(value, (float, int, Real)):  # testing for Real alone is slow
         raise InputError(f"{name} must be a number, not {type(value).__name__}")
     try:
         number = float(value)
@@ -63,7 +63,7 @@ def open_probability(name: str, value: float) -> float:
 
 def count(name: str, value: float, *, minimum: int = 1) -> int:
     """Require a whole number, of any size, that is at least `minimum`. A float such as 1e6 will do."""
-    if not isinstance(value, Integral) and not finite(name, value).is_integer():
+    if not isinstance(value, (int, Integral)) and not finite(name, value).is_integer():
         raise InputError(f"{name} must be a whole number, not {value}")
     if value < minimum:
         raise InputError(f"{name} must be at least {minimum}, not {value}")

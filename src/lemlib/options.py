@@ -60,4 +60,6 @@ def vouched_statement(vouch: str) -> str | None:
 
 def printable(text: str) -> str:
     """Escape control characters, which a terminal would otherwise act on."""
+    if text.isprintable():
+        return text
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

@@ -80,7 +80,7 @@ def summarize(losses: NDArray[Any], low: float, high: float) -> tuple[float, Hea
         np.add.at(counts, bins, 1)
 
     mean = math.fsum(sums) / losses.size
-    occupied = np.flatnonzero(counts)
+    occupied = np.flatnonzero(counts > 0)  # several times faster on Booleans than on integers
     edges = ((occupied + first_bin) << _DROPPED_BITS).view(np.float64)
     lower_edges = np.maximum(edges - ends[0], 0)
     shares = counts[occupied] / losses.size

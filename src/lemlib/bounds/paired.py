@@ -104,11 +104,16 @@ def _least_advantage(wins: int, losses: int, m: int, level: float, sliver: float
     needed = _fewest_wins(_at_least_as_good(wins, losses, m, level), starts, m)
 
     def edge(chances: Floats) -> float:
-        return largest_rate(lambda q: float(chances @ _upper_tail(needed, m - starts, q)) <= level, start=0)
+        """The largest q that is ruled out, if the bins have these chances."""
+
+        def is_ruled_out(q: float) -> bool:
+            return float(chances @ _upper_tail(needed, m - starts, q)) <= level
+
+        return largest_rate(is_ruled_out, start=0) if is_ruled_out(0) else 0
 
     win_rates = np.append(0, np.linspace(edge(bin_chances[0]) * (1 - 1e-9), edge(bin_chances[-1]), _GRID))
     ruled_out = bin_chances @ _upper_tail(needed[:, None], m - starts[:, None], win_rates) <= level
-    least_win_rates = np.max(ruled_out * win_rates, axis=1)
+    least_win_rates = win_rates[np.maximum(np.count_nonzero(ruled_out, axis=1) - 1, 0)]
     advantages = least_win_rates * (1 - loss_rates[1:]) - loss_rates[1:]
     return float(np.min(advantages, where=least_win_rates < 1, initial=1))  # at 1, every q is ruled out
 

@@ -6,6 +6,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -73,7 +74,7 @@ class Request:
             return "binomial" if self.train_size is None else "kl"
         return "betting"
 
-    @property
+    @cached_property
     def selection(self) -> reading.Selection:
         """The columns and rows to read."""
         keys = {name: getattr(self, name) for name in _SELECTION_KEYS}

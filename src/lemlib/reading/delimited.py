@@ -218,12 +218,11 @@ def _split_cells(raw: bytes, separator: str, skipped: int, width: int) -> Any:
     """Split the text below the first `skipped` lines into columns, with pyarrow."""
     names = list(map(str, range(width)))
     blank_end = len(raw[-1000:]) - len(raw[-1000:].rstrip(b" \n"))  # stripping all of it would copy it
+    block = min(len(raw), MAX_ROW_BYTES)
     try:
         return pa_csv.read_csv(
             pa.BufferReader(pa.py_buffer(raw)[: len(raw) - blank_end]),
-            pa_csv.ReadOptions(
-                column_names=names, skip_rows=skipped, block_size=MAX_ROW_BYTES, use_threads=False
-            ),
+            pa_csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=block, use_threads=False),
             pa_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=b'"' in raw,

@@ -120,7 +120,8 @@ class Table:
 
     def holds_lists(self, place: int) -> bool:
         """Whether a column's cells are themselves sequences."""
-        return any(isinstance(cell, list | tuple) or np.ndim(cell) for cell in self.columns[place][:100])
+        cells = (cell for cell in self.columns[place][:100] if not isinstance(cell, (str, int, float)))
+        return any(isinstance(cell, list | tuple) or np.ndim(cell) for cell in cells)
 
     def holds_scalars(self, place: int) -> bool:
         """Whether a column has one number or text for each row."""
@@ -128,8 +129,10 @@ class Table:
 
     def may_group_rows(self, place: int) -> bool:
         """Whether a column is worth checking for groups. In a long table, ids and measurements are not."""
-        if not self.holds_scalars(place) or self.count <= LONG:
-            return self.holds_scalars(place)
+        if not self.holds_scalars(place):
+            return False
+        if self.count <= LONG:
+            return True
         with suppress(InputError):  # sorting numbers takes a fraction of the time and memory of a hash table
             numbers = np.sort(self.numbers(place))
             return bool(np.any(numbers[1:] == numbers[:-1]) and np.mean(numbers % 1 > 0) <= 0.5)
