@@ -159,6 +159,15 @@ def test_the_advantage_is_the_top_gain_less_the_handicap_bounded_from_its_defini
     assert 0 <= found.gains[1].value - handicap - found.advantage.value < 1e-3
 
 
+def test_weights_that_sum_to_just_over_one_do_not_raise_the_advantage():
+    documents = [[-20] * 100, [-10] * 100], [5] * 100, 96
+    exact, rounded = (
+        bounds.ladder(*documents, end_mark=True, rung_bits=[0, 9], weights=[(x, x)], advantage=True).advantage
+        for x in (0.5, 0.5000004)
+    )
+    assert rounded.value == pytest.approx(exact.value, abs=1e-10)
+
+
 def test_single_files_and_ladders_of_files_share_one_prior():
     """So `train` may keep whichever has the lower bound. A single file pays nothing for being one rung."""
     files = sum(2 ** (8 * size - bounds.charged_bits(8 * size)) for size in range(1, 10_000))

@@ -134,6 +134,11 @@ def test_every_task_counts_in_the_level(width, other_wins, chances_to_err):
         assert beats[0][0, 1] == (factor > 1)
 
 
+def test_scores_of_a_narrow_type_do_not_overflow():
+    scores = np.repeat(np.array([[10, -100], [-4, 100]], np.int8), [600, 40], axis=1)  # means of 3.1 and 2.5
+    assert not bounds.separated_pairs([scores], width=200)[0].any()
+
+
 def test_a_pairs_weight_covers_its_exact_chance_of_a_wrong_claim():
     outcomes = np.array([(w, lost, 60 - w - lost) for w in range(61) for lost in range(61 - w)])
     is_wrong = bounds.mcnemar_p_value(outcomes[:, 1], outcomes[:, 0]) <= 0.1

@@ -23,7 +23,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lemlib import checks
 from lemlib.bounds.paired import Floats, least_rate, mcnemar_p_value
@@ -35,7 +35,7 @@ _WEIGHTS_SHARE = 1e-3
 
 
 def separated_pairs(
-    tasks: Sequence[Floats], *, delta: float = 0.05, width: float | None = None
+    tasks: Sequence[ArrayLike], *, delta: float = 0.05, width: float | None = None
 ) -> list[Beats]:
     """Simultaneous pairwise comparisons of fixed models. Entry [i, j] says that model i beats model j.
 
@@ -49,9 +49,10 @@ def separated_pairs(
     array([1, 1, 0])
     """
     checks.open_probability("delta", delta)
-    pairs = sum(len(scores) * (len(scores) - 1) // 2 for scores in tasks)
+    tables = [np.asarray(scores, np.float64) for scores in tasks]  # differences of small integers would wrap
+    pairs = sum(len(scores) * (len(scores) - 1) // 2 for scores in tables)
     p_values, weight = [], 0.0
-    for scores in tasks:
+    for scores in tables:
         checks.count("the number of models", len(scores), minimum=2)
         if width is None:
             checks.at_the_ends(scores.ravel(), (0, 1))
@@ -63,7 +64,7 @@ def separated_pairs(
             weight = pairs
     beats = [np.zeros(each.shape, bool) for each in p_values]
     while True:
-        level = delta * (1 - _WEIGHTS_SHARE) / max(weight + sum(map(_most_ties, beats, tasks)), 2)
+        level = delta * (1 - _WEIGHTS_SHARE) / max(weight + sum(map(_most_ties, beats, tables)), 2)
         more = [_closure(known | (each <= level)) for known, each in zip(beats, p_values, strict=True)]
         if all(map(np.array_equal, beats, more)):
             return beats

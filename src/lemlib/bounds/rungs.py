@@ -105,7 +105,8 @@ def ladder(
 
     # The handicap is what the first model loses by having only its own weight and not all of it.
     floor, counts = best.bound.details["c"], np.asarray(lengths)
-    weight = math.log2(best.weights[0] * (1 - floor_weight(vocab_size, floor, end_mark=end_mark)))
+    share = best.weights[0] / max(1, sum(best.weights))  # as `ladder_bits` scales it
+    weight = math.log2(share * (1 - floor_weight(vocab_size, floor, end_mark=end_mark)))
     own, least = np.asarray(log2_probabilities, dtype=np.float64)[0], -counts * math.log2(floor)
     handicaps = (np.logaddexp2(own, least) - np.logaddexp2(own + weight, least)) / counts
     handicap = _bound_mean(
