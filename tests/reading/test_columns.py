@@ -180,6 +180,15 @@ def test_a_frequency_table():
         assert read({"loss": rng.random(12).round(2), "a": rng.integers(1, 99, 12)}).values.size == 12
 
 
+def test_a_frequency_table_with_a_long_tail():
+    for rng in map(np.random.default_rng, range(20)):
+        losses = np.minimum(rng.pareto(1.2, 300) / 1000, 1).round(5)
+        values, counts = np.unique(losses, return_counts=True)
+        order = rng.permutation(values.size)
+        assert vouches(refusal({"loss": values[order], "a": counts[order]})) == ["counts:a"]
+        assert read({"loss": losses[:40], "a": rng.integers(1, 99, 40)}).values.size == 40
+
+
 @pytest.mark.parametrize("mark", [lambda n: n < 30, lambda n: f"lost worker {n}" * (n < 30)])
 def test_a_few_marked_rows_are_shown_when_errors_are_too_rare_to_tell(mark):
     losses = np.isin(np.arange(300), [40, 99, 250]) * 1.0

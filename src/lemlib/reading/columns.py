@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lemlib.checks import shown
 from lemlib.reading import keys
 from lemlib.reading.keys import pa, pc
-from lemlib.reading.patterns import LEAST_LEVELS, report_copies, spike_in_counts
+from lemlib.reading.patterns import LEAST_LEVELS, lacks_ties, report_copies, spike_in_counts
 from lemlib.reading.rows import Rows
 from lemlib.reading.table import LONG
 
@@ -142,10 +142,7 @@ def _check_for_frequency_table(rows: Rows, column: Column, values: Floats) -> No
     if column.numbers is None or column.numbers.size < LEAST_LEVELS or values.size > LONG:
         return
     is_index = column.counts.max() == 1 and not np.ptp(np.diff(np.sort(column.numbers)))
-    least_gap = np.diff(np.sort(values)).min()
-    # With all gaps at least d in a range R, m draws have a chance below exp(-m (m - 1) d / 2R).
-    lacks_ties = values.size * (values.size - 1) * least_gap > 8 * np.ptp(values)
-    if lacks_ties and not is_index and np.all(column.numbers >= 0):
+    if not is_index and np.all(column.numbers >= 0) and lacks_ties(values):
         fault = f"no result comes twice, so {column.quoted} may count them: give a row for each example"
         rows.findings.add(f"counts:{column.key}", fault, "each row is one")
 

@@ -92,6 +92,21 @@ def spike_in_counts(counts: NDArray[np.intp]) -> str | None:
     return found if excess.max() > 0 else None
 
 
+def lacks_ties(values: NDArray[np.float64]) -> bool:
+    """Whether the values lie so densely that independent draws would give two equal or closer ones.
+
+    k draws in a range R all lie at least d apart with a chance of about exp(-k (k - 1) d / 2R) at most. A
+    long tail makes R large, so the densest half of the values is tested too.
+    """
+    ordered = np.sort(values)
+    least_gap = np.diff(ordered).min()
+    for k in values.size, values.size // 2:
+        narrowest = np.min(ordered[k - 1 :] - ordered[: values.size - k + 1])
+        if k * (k - 1) * least_gap > 8 * narrowest:
+            return True
+    return False
+
+
 def _too_few_singletons(counts: NDArray[np.intp]) -> str | None:
     """Test whether fewer documents occur exactly once than independent draws would give.
 
