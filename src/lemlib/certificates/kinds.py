@@ -61,8 +61,8 @@ class Claim:
         record = certificate.to_record(folder)
         paths = {role: each["path"] and Path(each["path"]) for role, each in record["inputs"].items()}
         given = {role: path for role, path in inputs.items() if path is not None}
-        for role in given.keys() - paths.keys():
-            raise InputError(f"the certificate has no input called {shown(role)}")
+        if unknown := given.keys() - paths.keys():
+            raise InputError(f"the certificate has no input called {shown(min(unknown))}")
         return cls(record, certificate.settings, paths, folder, given, lambda _: None, device)
 
     def function(self, name: str) -> Any:

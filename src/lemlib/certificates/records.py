@@ -1,6 +1,5 @@
 """Certificate files: JSON with a format version. An older version is brought up to date as it is read."""
 
-import copy
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,13 +51,14 @@ def split_words(record: Record) -> tuple[Record, dict[str, Any]]:
 
     A sentence's id is among the checked fields, and its words are free text.
     """
-    checked = copy.deepcopy(record)
+    checked = dict(record)
     words = {name: checked.pop(name) for name in ("quantity", "model_description")}
     words |= {f"facts.{label}": text for label, text in checked.pop("facts").items()}
     for name in SENTENCE_FIELDS:
         words |= {f"{name}.{key}": text for key, text in record[name].items()}
         checked[name] = dict.fromkeys(record[name])
     for name, field in (("statements", "quantity"), ("inputs", "reading")):
+        checked[name] = {key: {**each} for key, each in record[name].items()}
         words |= {f"{name}.{key}.{field}": each.pop(field) for key, each in checked[name].items()}
     return checked, words
 

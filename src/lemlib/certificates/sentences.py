@@ -36,7 +36,8 @@ def _duplicates(certificate: "Certificate") -> str:
     if "repeats" not in figures:
         return f"Duplicates: some documents repeat another. Repeats that arise by chance are harmless. {risk}"
     found = f"Duplicates: {figures['repeats']:,.0f} of the {figures['documents']:,.0f} documents"
-    found += " repeat or nearly" * ("near_copies" in certificate.settings.options)
+    if "near_copies" in certificate.settings.options:
+        found += " repeat or nearly"
     if "bound_with_repeats" in figures:
         return (
             f"{found} repeat another. They were left out, since copies would flatter the model. If they came "

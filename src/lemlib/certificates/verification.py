@@ -134,7 +134,8 @@ def verify(
         settings = Settings.from_record(record["settings"])
         paths = {role: each["path"] and Path(each["path"]) for role, each in record["inputs"].items()}
         claimed, stored_words = _comparable(record)
-    for role in given.keys() - paths.keys() - {"data" if settings.kind == "leaderboard" else "model"}:
+    if unknown := given.keys() - paths.keys() - {"data" if settings.kind == "leaderboard" else "model"}:
+        role = min(unknown)
         raise InputError(f"the certificate has no input called {shown(role)}; it has {shown(list(paths))}")
     claim = kinds.Claim(record, settings, paths, path.parent, given, progress, device)
     found = replay.recompute(claim) if claimed["first_format"] == 1 else _recompute(claim)

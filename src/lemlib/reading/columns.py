@@ -72,7 +72,7 @@ class Column:
         means = np.bincount(members, self.results) / np.bincount(members)
         return replace(self, codes=cells % self.counts.size, results=means)
 
-    @property
+    @cached_property
     def is_filled(self) -> NDArray[np.bool_]:
         """Which levels are not empty."""
         return keys.is_filled(self.levels)
@@ -99,13 +99,14 @@ def check_columns(rows: Rows, values: Floats, best: float | None = None) -> dict
         _check_splits(rows, column)
         _check_for_training_log(rows, column)
         _check_for_frequency_table(rows, column, values)
-    flags = [column for column in columns if best is not None and _check_failures(rows, column, values, best)]
+    flags = [] if best is None else [each for each in columns if _check_failures(rows, each, values, best)]
     # Of the columns that partition the rows in the same way, only the first is checked further.
     partitions = {column.codes.tobytes(): column for column in reversed(columns)}
     repeating = [column for column in reversed(partitions.values()) if column.counts.max() > 1]
     averaged = _check_repeats(rows, repeating)
-    for column in (each for each in repeating if each not in averaged):
-        _check_for_stacked_runs(rows, column)
+    for column in repeating:
+        if column not in averaged:
+            _check_for_stacked_runs(rows, column)
     if rows.kind == "results" and rows.groups is None and len(repeating) > 2 and values.size <= LONG:
         _check_for_copied_rows(rows, columns, values)
     pooled = sorted((each for each in repeating if each in averaged or _has_classes(each)), key=_report_order)
@@ -121,8 +122,9 @@ def _check_splits(rows: Rows, column: Column) -> None:
         return
     held_out, is_few = keys.matches(column.levels, _HELD_OUT), training.size <= 5
     if is_few or held_out.any():  # among many levels, "train" may be a kind of vehicle
-        option = f" with {column.where(int(np.argmax(held_out if held_out.any() else ~training)))}"
-        fault = f"{column.quoted} mixes training rows with others: keep the held-out rows{option * is_few}"
+        fault = f"{column.quoted} mixes training rows with others: keep the held-out rows"
+        if is_few:
+            fault += f" with {column.where(int(np.argmax(held_out if held_out.any() else ~training)))}"
         rows.findings.add(f"splits:{column.key}", fault, "the model treated them all alike")
 
 
@@ -153,15 +155,16 @@ def _check_failures(rows: Rows, column: Column, values: Floats, best: float) -> 
     Returns whether there are such rows. They are a finding only if chance cannot explain them, or if their
     flag is a word such as "timeout".
     """
-    is_perfect, filled = column.means(values == best) == 1, column.is_filled
+    is_perfect = column.means(values == best) == 1
     if not is_perfect.any():
         return False
     # A flag is one of two levels, or any entry in a column that is otherwise empty.
-    marks = is_perfect if is_perfect.size == 2 else filled
+    marks = is_perfect if is_perfect.size == 2 else column.is_filled
     others = values[~marks[column.codes]]
     is_marked = bool(is_perfect[marks].all() and others.size and np.ptp(others) > 0)
-    suspects = marks & (is_marked and np.mean(others == best) ** (values.size - others.size) < 1e-3)
-    if column.counts.size < _MANY_LEVELS or not filled.all():
+    is_unlikely = is_marked and np.mean(others == best) ** (values.size - others.size) < 1e-3
+    suspects = marks & is_unlikely
+    if column.counts.size < _MANY_LEVELS or not column.is_filled.all():
         suspects |= is_perfect & keys.matches(column.levels, _FAILURE)
     if suspects.any():
         row = suspects[column.codes].argmax()
@@ -203,10 +206,12 @@ def _check_for_models(rows: Rows, columns: list[Column], groups: Codes) -> list[
     for column in columns:
         is_nested = keys.is_nested(column.codes, groups)  # as each question is in one passage
         if np.array_equal(column.codes, groups) or (is_nested and _sign_of_repeats(column)):
-            averaged += (crossed := [other for other in columns if _is_crossed(column, other)])
-            for other in (other for other in crossed if _results_differ(column, other)):
-                fault = f"on the same {column.quoted}, the results differ by {_pick_one([other])}"
-                rows.findings.add(f"average:{other.key}", fault, "you mean the average over them")
+            crossed = [other for other in columns if _is_crossed(column, other)]
+            averaged += crossed
+            for other in crossed:
+                if _results_differ(column, other):
+                    fault = f"on the same {column.quoted}, the results differ by {_pick_one([other])}"
+                    rows.findings.add(f"average:{other.key}", fault, "you mean the average over them")
     return averaged
 
 
@@ -219,11 +224,13 @@ def _check_repeats(rows: Rows, columns: list[Column]) -> list[Column]:
             continue  # a patient's age repeats because the patient does
         sign = _sign_of_repeats(column if rows.groups is None else column.per_group(rows.groups))
         if sign and not _holds_labels(column, columns):
-            averaged += (crossed := [other for other in columns if _is_crossed(column, other)])
+            crossed = [other for other in columns if _is_crossed(column, other)]
+            averaged += crossed
             found = f"{column.counts.size:,} values in {column.codes.size:,} rows, and {sign}"
             fault = f"{column.quoted} repeats, with {found}: {_remedy_for_repeats(rows, column, crossed)}"
             rows.findings.add(vouch := f"independent:{column.key}", fault, "rows that share it are unrelated")
-            reported += [column] if vouch in rows.findings.messages else []
+            if vouch in rows.findings.messages:
+                reported.append(column)
     return averaged
 
 
@@ -239,6 +246,7 @@ def _remedy_for_repeats(rows: Rows, column: Column, crossed: list[Column]) -> st
 
 
 def _pick_one(columns: list[Column]) -> str:
+    """The end of a message: the columns with their first levels, and the options that pick one level."""
     names = (f"{each.quoted} ({', '.join(map(shown, each.levels[:4].to_pylist()))})" for each in columns)
     return f"{' and '.join(names)}, so pick one, as in {' '.join(each.where() for each in columns)}"
 

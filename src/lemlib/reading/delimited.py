@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections import Counter, deque
+import statistics
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -148,7 +149,7 @@ def _header(head: list[Row], separator: str, wanted: str | None) -> tuple[list[s
     """
     rows = [cells for _, cells in head]
     data = list(filter(_is_data, rows)) or rows
-    width, fitting = Counter(map(len, reversed(data))).most_common(1)[0][0], {}
+    width, candidates = statistics.mode(map(len, reversed(data))), {}
     for place, (line, cells) in enumerate(takewhile(lambda row: not _is_number(row[1][0]), head)):
         uncommented = separator.join(cells).removeprefix("# ").split(separator)  # as NumPy writes a header
         names = [name.strip() for name in (uncommented if _is_comment(cells) else cells)]
@@ -158,11 +159,11 @@ def _header(head: list[Row], separator: str, wanted: str | None) -> tuple[list[s
         if width > 1 and names == ["", *map(str, range(width - 1))]:
             return [""] * width, place + 1  # pandas, when the columns have no names
         if any(names) and len(_trimmed(data[-1])) <= len(_trimmed(names)) <= width:
-            fitting[line] = (names + [""] * width)[:width], place + 1
-            is_below_numbers = line - 1 in fitting and _is_data(rows[place - 1])
+            candidates[line] = (names + [""] * width)[:width], place + 1
+            is_below_numbers = line - 1 in candidates and _is_data(rows[place - 1])
             if _names_measure(names, wanted) and not is_below_numbers:
-                return fitting[line]
-    if fitting and not _is_data((first := fitting[min(fitting)])[0]):
+                return candidates[line]
+    if candidates and not _is_data((first := candidates[min(candidates)])[0]):
         return first
     return [], len(list(takewhile(_is_comment, rows)))
 

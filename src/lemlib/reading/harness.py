@@ -28,13 +28,15 @@ def find_logs(folders: Sequence[FilePath], wanted: Sequence[str] = ()) -> dict[s
             is_wanted = not wanted or any(fnmatchcase(task, pattern) for pattern in wanted)
             if is_wanted and (other := logs.setdefault(task, {}).setdefault(path.parent, path)) != path:
                 raise InputError(f"{other} and {path.name} are two runs of one task; move one elsewhere")
-    for pattern in (each for each in wanted if not any(fnmatchcase(task, each) for task in logs)):
-        raise InputError(f"no task is called {shown(pattern)}; there is {shown(list(find_logs(folders)))}")
+    if unknown := [pattern for pattern in wanted if not any(fnmatchcase(task, pattern) for task in logs)]:
+        raise InputError(f"no task is called {shown(unknown[0])}; there is {shown(list(find_logs(folders)))}")
     homes = list(dict.fromkeys(home for by_home in logs.values() for home in by_home))
     names = dict(zip(homes, model_names(homes), strict=True))
     for task, by_home in logs.items():
-        for home in (home for home in homes if home not in by_home):
-            raise InputError(f"{home} has no log of {shown(task)}; name tasks that all have, with --task")
+        if lacking := [home for home in homes if home not in by_home]:
+            raise InputError(
+                f"{lacking[0]} has no log of {shown(task)}; name tasks that all have, with --task"
+            )
     return {task: {names[home]: logs[task][home] for home in homes} for task in sorted(logs)}
 
 

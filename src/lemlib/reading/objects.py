@@ -69,7 +69,10 @@ def _records_inside(data: Mapping[Any, Any], lists: dict[str, Any], wanted: str 
 
 def _record_lists(data: Mapping[Any, Any]) -> Iterator[Any]:
     for value in data.values():
-        yield from _record_lists(value) if isinstance(value, Mapping) else [value] * _is_records(value)
+        if isinstance(value, Mapping):
+            yield from _record_lists(value)
+        elif _is_records(value):
+            yield value
 
 
 def _is_records(cells: Any) -> bool:

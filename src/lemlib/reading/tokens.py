@@ -80,17 +80,17 @@ def _tokens(rows: Rows) -> Tokens:
             raise InputError(f"its first line promises {promised} documents, and {table.size:,} follow")
         every, sizes = table.flattened(rows.place)
         keep, masks = _unmasked(rows, sizes)
-        owners = np.repeat(np.arange(sizes.size), sizes)
+        token_rows = np.repeat(np.arange(sizes.size), sizes)
         if (bad := keep & ~(every <= 0)).any():
             place = int(np.argmax(bad))
             found = "a null or NaN" if np.isnan(every[place]) else every[place]
             raise InputError(
-                f"{table.at(owners[place])} has {found}, "
+                f"{table.at(token_rows[place])} has {found}, "
                 "but a log-probability is a number of at most 0: negate losses, and leave out or mask "
                 "tokens that were not predicted"
             )
         groups = np.arange(sizes.size) if rows.groups is None else rows.groups
-        documents = groups[owners[keep]]
+        documents = groups[token_rows[keep]]
         lengths = np.bincount(documents, minlength=groups.max() + 1).astype(np.int64)
         if not lengths.all():
             raise InputError(f"{table.at(np.argmax(groups == np.argmin(lengths)))}: no token is scored")
@@ -99,8 +99,8 @@ def _tokens(rows: Rows) -> Tokens:
             _check_for_padding(values, lengths, rows.findings)
         _check_documents(values, lengths, rows)
         if len(table.names) > 1 and table.holds_lists(rows.place) and not table.header:
-            totals = np.bincount(owners[keep], np.maximum(every[keep], -100), sizes.size)
-            check_columns(rows, totals / np.maximum(np.bincount(owners[keep], minlength=sizes.size), 1))
+            totals = np.bincount(token_rows[keep], np.maximum(every[keep], -100), sizes.size)
+            check_columns(rows, totals / np.maximum(np.bincount(token_rows[keep], minlength=sizes.size), 1))
     notes = [f"without the tokens that {name} masks" for name in masks]
     return Tokens(values, lengths, rows.source(hash_arrays(lengths, values), *notes), table.header)
 
