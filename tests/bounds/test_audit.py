@@ -44,15 +44,15 @@ SOUND = {method: partial(bounds.from_losses, method=method) for method in bounds
 
 
 @pytest.mark.parametrize("bound", SOUND.values(), ids=SOUND)
-def test_sound_bounds_pass(bound):
-    report = run(bound, trials=200)
+def test_sound_bounds_pass(bound, once_per_sample):
+    report = run(once_per_sample(bound), trials=200)
     assert report.passed
     assert all(finding.failure_rate <= 0.05 for finding in report.findings)
 
 
 @pytest.mark.parametrize("method", ["hoeffding", "kl", "betting"])
-def test_sound_two_stage_bounds_pass(method):
-    assert run(SOUND[method], trials=100, subsample=80).passed
+def test_sound_two_stage_bounds_pass(method, once_per_sample):
+    assert run(once_per_sample(SOUND[method]), trials=100, subsample=80).passed
 
 
 def test_a_bound_that_spends_all_of_delta_passes():
@@ -81,8 +81,8 @@ def test_chebyshev_covers_but_a_union_of_it_is_too_loose():
         returns_nan,
     ],
 )
-def test_broken_bounds_fail(broken):
-    report = run(broken)
+def test_broken_bounds_fail(broken, once_per_sample):
+    report = run(once_per_sample(broken))
     assert not report.covers
     assert not report.passed
     assert "FAILED" in repr(report)

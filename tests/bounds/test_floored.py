@@ -43,12 +43,13 @@ def test_the_switching_form_gives_no_lower_bound():
 
 
 @pytest.mark.parametrize(("end_mark", "subsample"), [(True, None), (False, None), (True, 100)])
-def test_it_passes_the_audit(end_mark, subsample):
+def test_it_passes_the_audit(end_mark, subsample, once_per_sample):
     # The audit's losses, from 0 to 1, become bits per token from 0 to log2 V. On documents this long the
     # floor moves them by under 10^-8, so the true risk is the scenario's.
     size, length = 96, 10**9
     scale = math.log2(size)
 
+    @once_per_sample
     def rescaled(losses, **options):
         lengths = np.full(len(losses), length)
         return (

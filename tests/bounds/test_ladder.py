@@ -88,7 +88,8 @@ def test_a_huge_top_rung_costs_only_its_own_gain(method):
 
 @pytest.mark.parametrize("subsample", [None, 200])
 @pytest.mark.parametrize("lower_rung", [lambda loss: np.maximum(loss, 0.5), lambda loss: (1 + loss) / 2])
-def test_it_passes_the_audit(rng, subsample, lower_rung):
+def test_it_passes_the_audit(rng, subsample, lower_rung, once_per_sample):
+    @once_per_sample
     def bound(losses, prior_bits, **options):
         rows = [lower_rung(losses), losses]
         return bounds.ladder_of_losses(rows, rung_bits=[prior_bits, 0], **options).bound

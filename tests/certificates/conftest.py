@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import lemlib
-from lemlib.certificates import certify_model
+from lemlib.certificates import certify_model, comparison, supplied
+from lemlib.language import certified
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +34,24 @@ def _issued(tmp_path_factory):
 def folder(_issued, tmp_path):
     """A copy of golden/, with a new certificate of each kind beside it."""
     return shutil.copytree(_issued, tmp_path / "moved")
+
+
+@pytest.fixture
+def unchanging_inputs(monkeypatch):
+    """For a test that edits only a certificate: `verify` then computes each set of arguments only once.
+
+    An edit that reaches any argument is still computed afresh.
+    """
+
+    def remembering(function):
+        results = {}
+
+        def remembered(*arguments, **options):
+            if (key := repr((arguments, options))) not in results:
+                results[key] = function(*arguments, **options)
+            return results[key]
+
+        return remembered
+
+    for module, name in (supplied, "certify"), (comparison, "compare"), (certified, "certify_model"):
+        monkeypatch.setattr(module, name, remembering(getattr(module, name)))

@@ -85,6 +85,7 @@ def certified(certificate):
     "name",
     ["losses.json", "tokens.json", "run/certificate.json", "score.json", "comparison.json", "floor.json"],
 )
+@pytest.mark.usefixtures("unchanging_inputs")
 def test_a_damaged_certificate_verifies_only_if_it_still_says_the_same(folder, name):
     path = folder / name
     original, truth, rng = (

@@ -52,6 +52,7 @@ def test_a_certificate_loads_and_verifies_after_moving(folder, name):
 
 
 @pytest.mark.parametrize("name", STORED)
+@pytest.mark.usefixtures("unchanging_inputs")
 def test_any_change_to_a_number_id_or_hash_fails_and_none_to_the_words(folder, name):
     path = folder / name
     original = json.loads(path.read_text())

@@ -75,6 +75,7 @@ def seen(path):
 
 
 @pytest.mark.parametrize("name", [*STORED, *FRESH])
+@pytest.mark.usefixtures("unchanging_inputs")
 def test_an_edited_string_fails_to_verify_or_changes_no_report(made, name, monkeypatch):
     folder, given, _ = made
     path, inputs = folder / name, given.get(name, {})

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -34,14 +35,18 @@ def base_install():
     return found
 
 
-def import_in_base_install(modules):
+@cache
+def other_packages():
     base = base_install()
-    hidden = [
+    return [
         package
         for package, owners in metadata.packages_distributions().items()
         if base.isdisjoint(map(normalized, owners))
     ]
-    request = json.dumps([hidden, modules])
+
+
+def import_in_base_install(modules):
+    request = json.dumps([other_packages(), modules])
     return subprocess.run(
         [sys.executable, "-c", IMPORT_WITHOUT], input=request, capture_output=True, text=True
     )
