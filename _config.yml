@@ -61,7 +61,7 @@ sphinx:
     bibtex_reference_style: author_year
     lemlib_ledger: book/ledger
     lemlib_works: book/references.bib
-    lemlib_slow_pages: [book/index.md, "book/2[1-8]-*"]
+    lemlib_slow_pages: [book/index.md, book/models.md, "book/19-*", "book/2[1-8]-*", "book/35-*"]
     lemlib_formulas: ["*"]
     lemlib_untagged: ["book/[!0-9]*"]
     lemlib_screen_words:

@@ -29,10 +29,10 @@ def facts(settings):
     return ledger.load(settings)
 
 
-def computed(page, facts):
+def computed(page, facts, seed):
     namespace = {}
     for cell in page.cells:
-        exec(cell.code, namespace)
+        exec(cell.code.replace("problem_seed = 0", f"problem_seed = {seed}"), namespace)
     expressions = [(0, facts.with_citations(mark.target)) for mark in page.marks if mark.role in COMPUTED]
     return Result(
         values=ExpressionValues(expressions, namespace, RandomnessWatcher(namespace, lambda _: False)).final()
@@ -43,17 +43,17 @@ def computed(page, facts):
 def test_the_solutions_hold_for_many_seeds(solutions, settings, facts, tmp_path):
     draft = drafts.load(ROOT, f"book/{solutions}")
     scratch = replace(settings, root=tmp_path, formulas=None)  # Their cases need a kernel: `nox -s course`.
-    asked = set()
+    (tmp_path / solutions).write_text(draft.text(0), "utf-8")
+    page, asked = pages.scan(scratch, solutions), set()
+    assert draft.text(7) == page.text.replace("problem_seed = 0", "problem_seed = 7"), "as `computed` has it"
     for seed in SEEDS:
-        (tmp_path / solutions).write_text(draft.text(seed), "utf-8")
-        page = pages.scan(scratch, solutions)
-        result = computed(page, facts)
+        (tmp_path / solutions).write_text(page.text, "utf-8")
+        result = computed(page, facts, seed)
         fix(tmp_path, CheckedPage(page, result, facts))
         retyped = CheckedPage(pages.scan(scratch, solutions), result, facts)
         faults = [*retyped.faults()] or [*drafts.lost_digits(retyped)]
         assert not faults, "\n".join(
             [f"with seed {seed}:", *(str(draft.at_source(fault)) for fault in faults)]
         )
-        statement = retyped.page.text.removesuffix(draft.solutions_in(retyped.page.text))
-        asked.add(statement.replace(f"problem_seed = {seed}", ""))
+        asked.add(retyped.page.text.removesuffix(draft.solutions_in(retyped.page.text)))
     assert len(asked) > 3, "the seed hardly changes the problems"

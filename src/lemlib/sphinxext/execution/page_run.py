@@ -13,8 +13,6 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.jsonutil import json_default
-
 from lemlib.sphinxext.execution import cases
 from lemlib.sphinxext.execution.file_tracking import FileTracker
 from lemlib.sphinxext.execution.jobs import Job, Result
@@ -107,6 +105,13 @@ class _PageRun:
         return result
 
 
+def _as_jupyter_sends(value: object) -> Any:
+    """The JSON form that Jupyter gives to other values in a cell's output, such as an image's bytes."""
+    from jupyter_client.jsonutil import json_default  # Slow to import, and few pages need it.
+
+    return json_default(value)
+
+
 def _exit_with_parent(parent: Any) -> None:
     parent.join()
     os._exit(1)
@@ -119,4 +124,4 @@ def main(job: Job, scratch: Path, parent: Connection) -> None:
     os.chdir(job.folder)
     sys.path.append("")  # As in Jupyter, a cell can import a module beside its page. `-P` left that out.
     result = _PageRun(job, scratch).run(on_start=lambda: parent.send_bytes(b""))
-    parent.send_bytes(json.dumps(vars(result), default=json_default).encode())
+    parent.send_bytes(json.dumps(vars(result), default=_as_jupyter_sends).encode())
