@@ -57,6 +57,8 @@ def readings(tex):
         ),
         (r"\sum_{k=«0→1»}^m \binom mk p^k (1 - p)^{m-k} = 1", "m=5, p=.3"),
         (r"e^z = \sum_{k=0}^\infty \frac{z^k}{k«!→+1»}", "z=each(-.5, .9)"),
+        (r"\sum_{k=1}^\infty f(k) = «1→0»", "f=lambda k: float(k == 50)"),
+        (r"\sum_{k=1}^\infty f(k) = «0→1»", "f=lambda k: 0.0"),
         (r"\int_0^\infty r^«2→3» e^{-r}\,\mathrm dr = 2", ""),
         (r"q(1 - q)^2 = «0.128→0.0256»", "q=.2"),
         (r"f(1 - q)^2 = «2.56→1.28»", "q=.2, f=lambda x: 2 * x"),

@@ -120,9 +120,11 @@ def _terms_between_limits(scope: "Scope", name: str, below: Node, above: Node, b
     total, negligible = 0.0, 0
     for index in count(first) if is_infinite else range(first, as_integer(last) + 1):
         if index - first == MOST_TERMS:
+            if is_infinite and not total:
+                return
             raise FormulaError(f"`\\{name}` has over {MOST_TERMS:,} terms: choose smaller cases")
         yield (term := scope.binding(below.parts[0].name, index).value(body))
-        if is_infinite:
+        if is_infinite and (total or term):  # Leading zeros do not show that the sum has converged.
             negligible, total = (negligible + 1) * (total + term == total), total + term
             if negligible == _NEGLIGIBLE_TERMS:
                 return
