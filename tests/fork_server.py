@@ -13,14 +13,21 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from pygments.lexers import get_lexer_by_name
 from sphinx.application import builtin_extensions
+
+from lemlib.sphinxext.contract import pages
+from lemlib.sphinxext.settings import BookSettings
 
 PRELOADED = (
     "jupyter_book.cli.main",
+    "lemlib.sphinxext.build",
     "lemlib.sphinxext.commands.render",
     "lemlib.sphinxext.course.slides.publish",
     "lemlib.sphinxext.site",
     "myst_nb.sphinx_ext",
+    "sphinx_exercise",
+    "sphinx_proof",
     "sphinx_book_theme",
     "sphinx_design.extension",
     "sphinxcontrib.bibtex",
@@ -43,9 +50,17 @@ def run(arguments, folder, environment, log):
         exec(program, {"__name__": "__main__"})
 
 
-def main():
+def warm_up():
+    """Import the libraries, and compile the patterns and the notebook schemas that every command uses."""
     for module in (*builtin_extensions, *PRELOADED):
         import_module(module)
+    get_lexer_by_name("ipython3")
+    small_book = Path(__file__).parent / "sphinxext/small_book"
+    pages.scan(BookSettings(small_book, small_book), "01-coins.md")
+
+
+def main():
+    warm_up()
     gc.freeze()  # The collector would touch, and so copy, every page that a fork shares.
     for line in sys.stdin:
         fork = multiprocessing.get_context("fork").Process(target=run, kwargs=json.loads(line))

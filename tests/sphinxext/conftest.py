@@ -44,6 +44,10 @@ class Book:
         """Remove the build folder, and with it the cached cells."""
         shutil.rmtree(self.root / "_build")
 
+    def use_jupyter_books_theme(self):
+        """Most tests do without it, since its templates take longer to compile than the book to build."""
+        self.edit("_config.yml", "    html_theme: basic\n    html_theme_options: {}\n", "")
+
     def enlarge(self):
         """Add so many pages that a first build starts its worker early, and preloads libraries in it."""
         for number in range(10):

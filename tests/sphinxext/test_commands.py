@@ -51,6 +51,7 @@ def test_bad_settings_fail_the_site_without_a_traceback(book):
 
 
 def test_settings_that_jupyter_book_refuses_and_a_misspelt_lab_are_named(book):
+    book.use_jupyter_books_theme()
     book.edit("_config.yml", "sphinx:", "html: {use_issues_button: true}\nsphinx:")
     run = book.run("build")
     assert (run.code, "Traceback" in run.output) == (2, False)
@@ -89,18 +90,19 @@ def test_stopped_typesetting_leaves_no_pdf_and_nothing_for_the_next_run_to_trip_
     work, leftovers = tmp_path / "latex", []
 
     def write_tex(*_):
-        leftovers.append((work / "book.aux").exists())
         work.mkdir(exist_ok=True)
         (work / "book.tex").touch()
         return 0
 
-    def stop(*_):
+    def stop(*_, **__):
+        leftovers.append((work / "book.aux").exists())
+        (work / "book.log").touch()
         (work / "book.aux").write_text(r"\newlabel{cut")
         raise KeyboardInterrupt
 
     monkeypatch.setattr(render.prerequisites, "what_to_install", lambda: "")
     monkeypatch.setattr(render, "_sphinx", write_tex)
-    monkeypatch.setattr(render.typeset, "typeset", stop)
+    monkeypatch.setattr(render.typeset.subprocess, "run", stop)
     (tmp_path / "html").mkdir()
     (tmp_path / "html/book.pdf").touch()
     for _ in range(2):
@@ -118,6 +120,7 @@ def test_the_template_passes_as_a_chapter_of_a_site_whose_faults_ci_can_place(bo
     book.edit("_toc.yml", "02-words", "02-words\n  - file: book/03-new")
     book.edit("_config.yml", "lemlib.sphinxext]", "sphinx_exercise, lemlib.sphinxext.site]")
     book.edit("_config.yml", "  config:", "  config:\n    lemlib_formulas: [book/*]")
+    book.use_jupyter_books_theme()
     book.edit(
         "_config.yml",
         "sphinx:",

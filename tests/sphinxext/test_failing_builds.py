@@ -47,6 +47,7 @@ def passes(book):
 
 
 def test_every_fault_is_reported_in_one_run_until_mended(book):
+    book.use_jupyter_books_theme()
     book.clean()
     assert "Passed: 8 numbers computed, 2 quoted, 1 claim, 0 opt-outs" in passes(book).output
     reports = [f"{book.edit(CHAPTER, old, new)} {message}" for old, new, message in FAULTS]

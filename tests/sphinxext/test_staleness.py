@@ -70,6 +70,7 @@ def test_an_expression_may_not_draw_random_numbers(book):
 
 
 def test_a_removed_page_a_replaced_listing_and_an_old_pdf_leave_the_site(book):
+    book.use_jupyter_books_theme()  # Each of its pages links to all the others.
     site, listing = book.root / "_build/html", book.root / "listing.txt"
     shutil.copy(book.root / "index.md", book.root / "extra.md")
     book.edit("extra.md", "```{errata-index}\n```", "")

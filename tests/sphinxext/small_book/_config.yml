@@ -6,3 +6,5 @@ sphinx:
   config:
     lemlib_ledger: ledger.yml
     lemlib_untagged: [index.md]
+    html_theme: basic
+    html_theme_options: {}

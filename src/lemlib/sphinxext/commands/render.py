@@ -1,7 +1,6 @@
 """Build the site or the PDF with Jupyter Book, quietly and on all cores."""
 
 import gc
-import shutil
 from pathlib import Path
 
 from filelock import FileLock
@@ -61,17 +60,11 @@ def pdf(root: Path, build_folder: Path) -> int:
 def _typeset(root: Path, work: Path, published: Path) -> int:
     status.withdraw_printed(published.parent)
     link_pdf(published.parent)
-    unfinished = work / "typesetting"
-    if unfinished.exists():  # TeX was stopped, and would trip over the files that it left cut short.
-        shutil.rmtree(work)
     if code := _sphinx(root, work, "latex"):
         return code
     source = max(work.glob("*.tex"), key=lambda file: file.stat().st_mtime)
     print("Typesetting with xelatex", flush=True)
-    unfinished.touch()
-    faults = typeset.typeset(source, work / typeset.SITE_NUMBERS)
-    unfinished.unlink()
-    if faults:
+    if faults := typeset.typeset(source, work / typeset.SITE_NUMBERS):
         print(
             *faults,
             f"FAILED: the typesetting has the {len(faults)} fault(s) above; see {source.with_suffix('.log')}",
