@@ -138,7 +138,8 @@ def _is_varied(values: NDArray[np.float64]) -> bool:
 
 def check_order(values: NDArray[np.float64], findings: Findings, *, was_sorted: bool = False) -> None:
     """Look for running means, which hide the spread, and for sorted values, whose worst may be cut off."""
-    for some in values[:10_000], values[:: values.size // 10_000 + 1]:
+    step = values.size // 10_000 + 1  # of a long array, look at the start and at evenly spaced values
+    for some in [values] if step == 1 else [values[:10_000], values[::step]]:
         ranks = np.searchsorted(np.sort(some), some)
         if (was_sorted or _is_varied(some)) and _autocorrelates(ranks, _SMOOTH):
             fault = (
