@@ -6,6 +6,7 @@ import pytest
 from scipy import special, stats
 
 from lemlib.checks import InputError
+from lemlib.language import _descent
 from lemlib.language.architectures import MLP, Recurrent, Transformer
 from lemlib.language.documents import Documents
 from lemlib.language.generation import generate
@@ -109,8 +110,7 @@ QUICK = Recipe(MLP(2, 4, 12), levels=7, least_share=0.01, steps=750, batch=32, l
 
 
 @pytest.mark.parametrize("change", [{"rank": 4, "dimension": 100}, {"architecture": Transformer(2, 8, 8)}])
-def test_training_learns_what_needs_two_tokens_of_context(change):
-    pytest.importorskip("jax")
+def test_training_learns_what_needs_two_tokens_of_context(change, jax):
     shares = []
     trained = train_network(WORDS, replace(QUICK, **change), np.random.default_rng(0), shares.append)
     model = decode_model(encode_model(trained))
@@ -120,8 +120,16 @@ def test_training_learns_what_needs_two_tokens_of_context(change):
     assert shares[-1] == 1
 
 
-def test_the_penalty_shortens_the_file():
-    pytest.importorskip("jax")
+def test_a_short_last_round_ends_training_and_is_not_compiled_again(monkeypatch):
+    pytest.importorskip("jax")  # and not the fixture, so that one test compiles as a user's program does
+    traces, shares, step = [], [], _descent._Descent.step
+    monkeypatch.setattr(_descent._Descent, "step", lambda *arguments: traces.append(1) or step(*arguments))
+    model = train_network(WORDS, replace(QUICK, steps=510), np.random.default_rng(0), shares.append)
+    assert (len(traces), shares) == (1, [250 / 510, 500 / 510, 1])
+    assert (generate(model, "a"), generate(model, "d")) == ("bç", "be")
+
+
+def test_the_penalty_shortens_the_file(jax):
     free, penalised = (
         train_network(WORDS, replace(QUICK, price=price), np.random.default_rng(0)) for price in (0, 2e-3)
     )
@@ -129,8 +137,7 @@ def test_the_penalty_shortens_the_file():
     assert bits_per_token(penalised, WORDS, 0.01).mean() < 1
 
 
-def test_without_quantization_aware_training_the_levels_only_change_the_last_rounding():
-    pytest.importorskip("jax")
+def test_without_quantization_aware_training_the_levels_only_change_the_last_rounding(jax):
     unaware = replace(QUICK, steps=250, quantization_aware=False)
     coarse, fine = (
         train_network(WORDS, replace(unaware, levels=levels), np.random.default_rng(0)) for levels in (3, 255)

@@ -73,8 +73,7 @@ def test_only_a_recurrent_network_has_a_state():
         Reader(load_model("small"), 1)
 
 
-def test_training_learns_what_no_short_window_could():
-    pytest.importorskip("jax")
+def test_training_learns_what_no_short_window_could(jax):
     texts = ["(......)", "[......]"]
     recipe = Recipe(Recurrent(4, 10), least_share=0.01, steps=1000, batch=64, learning_rate=0.02)
     model = decode_model(

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import special
 
 from lemlib.checks import InputError
 from lemlib.language import runs
@@ -197,24 +198,22 @@ def test_train_asks_for_word_lists_and_bounds_each_rung_by_its_own_scores(ladder
     assert abs(alone[0] - alone[1]) > 0.001
 
 
-def test_training_and_scoring_compute_the_same_probabilities(ladder):
-    jax = pytest.importorskip("jax")
+def test_training_and_scoring_compute_the_same_probabilities(ladder, jax):
     from lemlib.language._batches import HintedStreams
 
     network, documents = ladder.rungs[1], Documents.from_texts(TEXTS[:1], ASCII)
     classes = network.vocabulary.classes
     streams = HintedStreams(network.architecture, documents, classes, 1, network.hint_tables)
-    memory, trained = streams.memory, []
+    predict, memory, trained = jax.jit(streams.predict), streams.memory, []
     for batch in zip(*streams.draw(3, np.random.default_rng(0)), strict=True):
-        logits, targets, memory = streams.predict(network.weights, memory, batch)
-        trained += jax.nn.softmax(logits)[np.arange(len(targets)), targets].tolist()
+        logits, targets, memory = predict(network.weights, memory, batch)
+        trained += special.softmax(np.asarray(logits), axis=1)[np.arange(len(targets)), targets].tolist()
     scored = np.exp2(token_log2_probabilities(network, documents))
     assert len(trained) > len(scored)  # so a second document starts
     assert trained == pytest.approx(np.resize(scored, len(trained)), rel=1e-3)
 
 
-def test_a_longer_word_list_lowers_the_loss_of_one_trained_network():
-    pytest.importorskip("jax")
+def test_a_longer_word_list_lowers_the_loss_of_one_trained_network(jax):
     rng = np.random.default_rng(0)
     words = ["".join(rng.choice(list("abcdefgh"), 8)) for _ in range(30)]
     documents = Documents.from_texts(list(itertools.chain(words, words, words)), ASCII)

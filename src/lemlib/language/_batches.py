@@ -90,7 +90,7 @@ class HintedStreams(Streams):
     ) -> None:
         super().__init__(architecture, documents, classes, batch)
         self.memory = self.memory, tables.start(len(self.memory))
-        self.tables = HintTables(*map(jnp.asarray, tables))
+        self.tables = jax.device_put(tables)
 
     def predict(self, weights: Weights, memory: Array, batch: Array) -> tuple[Array, Array, Array]:
         """One batch's logits and targets, and the states and places for the next."""

@@ -8,6 +8,7 @@ A recipe that is not `quantization_aware` skips both, and its numbers are rounde
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from lemlib.language.model import Vocabulary
 from lemlib.language.network import STEP_EXPONENTS, STEPS_PER_OCTAVE, QuantizedTensor
 from lemlib.language.parameterizations import Parameterization
 from lemlib.language.recipes import Recipe
-from lemlib.language.rounding import round_tensor
+from lemlib.language.rounding import round_at, round_tensor
 from lemlib.language.word_lists import WordList
 
 # Tools that walk the package import this without JAX too. `train_network` checks for it before any use.
@@ -29,7 +30,7 @@ with suppress(ModuleNotFoundError):
     import jax
     import jax.numpy as jnp
 
-_ROUND = 250  # steps in one compiled call
+_ROUND = 250  # steps in one compiled call; the last call gets as many batches, or it would be compiled again
 _LOCKING_STARTS, _LOCKING_ENDS = 0.7, 0.98  # as shares of all steps
 _PENALTY_RAMP = 0.05  # a full penalty from the start would prune weights before they have found a use
 _LEAST_SPIKE = 1.0  # bits; without it a dense tensor feels no pull towards 0 and stays dense
@@ -54,8 +55,7 @@ class _Descent:
     def __init__(
         self, recipe: Recipe, vocabulary: Vocabulary, layout: Parameterization, feed: Windows | Streams
     ) -> None:
-        self.feed = feed
-        self.recipe, self.vocabulary, self.layout, self.price = recipe, vocabulary, layout, recipe.price
+        self.recipe, self.vocabulary, self.layout, self.feed = recipe, vocabulary, layout, feed
         self.start = layout.start()
         self.sizes = [tensor.size for tensor in self.start.values()]
         self.largest = (recipe.levels - 1) // 2
@@ -63,14 +63,14 @@ class _Descent:
         self.reach = (count_entries(layout.adapted_shapes) / sum(self.sizes)) ** 0.5
 
     def first_state(self) -> _State:
-        values = jnp.concatenate([tensor.ravel() for tensor in self.start.values()])
-        log_steps = jnp.full(len(self.sizes), np.log2(self.reach) - 2, jnp.float32)
-        trained = _Trained(values, log_steps, jnp.zeros((2, len(self.sizes))))
-        zeros = jax.tree.map(jnp.zeros_like, trained)
-        return _State(trained, zeros, zeros, jnp.zeros(len(values), bool), self.feed.memory)
+        values = np.concatenate([tensor.ravel() for tensor in self.start.values()])
+        log_steps = np.full(len(self.sizes), np.log2(self.reach) - 2)
+        trained = _Trained(values, log_steps, np.zeros((2, len(self.sizes))))
+        zeros = jax.tree.map(np.zeros_like, trained)
+        return _State(trained, zeros, zeros, np.zeros(len(values), bool), self.feed.memory)
 
-    def tensors(self, flat: Array) -> dict[str, Array]:
-        pieces = jnp.split(flat, np.cumsum(self.sizes)[:-1])
+    def tensors(self, xp: ModuleType, flat: Array) -> dict[str, Array]:
+        pieces = xp.split(flat, np.cumsum(self.sizes)[:-1])
         return {
             name: piece.reshape(self.start[name].shape)
             for name, piece in zip(self.start, pieces, strict=True)
@@ -95,20 +95,29 @@ class _Descent:
         # Pruned numbers are exactly 0 in the end, so the jitter fades out near 0. It fades as a square
         # root: were it linear, a huge step would shrink the code length and cost nothing.
         jitter = jitter * (
-            jnp.sqrt(jnp.minimum(_JITTER_GROWTH * jnp.abs(units) + 1e-3, 1)) if self.price else 1
+            jnp.sqrt(jnp.minimum(_JITTER_GROWTH * jnp.abs(units) + 1e-3, 1)) if self.recipe.price else 1
         )
         stored = (units + jitter) * steps if self.recipe.quantization_aware else trained.values
-        weights = self.layout.weights(self.tensors(stored))
+        weights = self.layout.weights(self.tensors(jnp, stored))
         logits, targets, memory = self.feed.predict(weights, memory, batch)
         shares = jax.nn.one_hot(targets, self.vocabulary.size) / self.vocabulary.members
         probabilities = jnp.sum(jax.nn.softmax(logits) * shares, axis=1)
         alpha = self.recipe.alpha
         loss = -jnp.log2((1 - alpha) * probabilities + alpha / self.vocabulary.alphabet.size).mean()
-        price = self.price * jnp.minimum(done / _PENALTY_RAMP, 1)
+        price = self.recipe.price * jnp.minimum(done / _PENALTY_RAMP, 1)
         return loss + price * self.code_length(trained.code, jnp.abs(units)), memory
 
-    def step(self, state: _State, inputs: tuple[Array, Array, Array]) -> tuple[_State, None]:
-        batch, jitter, count = inputs
+    def run_round(self, state: _State, batches: Array, jitter: Array, first: Array) -> _State:
+        """Take a step on each batch, or on as many as training has left. `first` steps are done."""
+
+        def step(place: Array, state: _State) -> _State:
+            batch = jax.tree.map(lambda part: part[place], batches)
+            return self.step(state, batch, jitter[place], first + place + 1)
+
+        last: _State = jax.lax.fori_loop(0, jnp.minimum(_ROUND, self.recipe.steps - first), step, state)
+        return last
+
+    def step(self, state: _State, batch: Array, jitter: Array, count: Array) -> _State:
         done = count / self.recipe.steps
         locking = done > _LOCKING_STARTS
         gradient, memory = jax.grad(self.objective, has_aux=True)(
@@ -123,7 +132,7 @@ class _Descent:
 
         values = state.trained.values - self.reach * move.values * ~state.locked
         if not self.recipe.quantization_aware:
-            return _State(state.trained._replace(values=values), momentum, power, state.locked, memory), None
+            return _State(state.trained._replace(values=values), momentum, power, state.locked, memory)
 
         log_steps = state.trained.log_steps
         log_steps = jnp.where(locking, _exponents(log_steps) / STEPS_PER_OCTAVE, log_steps - move.log_steps)
@@ -133,23 +142,21 @@ class _Descent:
         locked = state.locked | (jnp.abs(units - jnp.round(units)) < 0.5 * pull)
         values = jnp.where(locked, jnp.round(units), units) * steps
         trained = _Trained(values, log_steps, state.trained.code - move.code)
-        return _State(trained, momentum, power, locked, memory), None
+        return _State(trained, momentum, power, locked, memory)
 
     def quantized(self, trained: _Trained) -> dict[str, QuantizedTensor]:
+        exact = self.tensors(np, np.asarray(trained.values)).items()
         if not self.recipe.quantization_aware:
-            exact = self.tensors(trained.values).items()
-            return {name: round_tensor(np.asarray(values), self.recipe.levels) for name, values in exact}
-        exponents = _exponents(trained.log_steps)
-        units = trained.values / self.spread(2 ** (exponents / STEPS_PER_OCTAVE))
-        tensors = self.tensors(jnp.clip(jnp.round(units), -self.largest, self.largest))
+            return {name: round_tensor(values, self.recipe.levels) for name, values in exact}
+        exponents = _exponents(np.asarray(trained.log_steps)).astype(int).tolist()
         return {
-            name: QuantizedTensor(np.asarray(integers, np.int64), int(exponent))
-            for (name, integers), exponent in zip(tensors.items(), exponents, strict=True)
+            name: round_at(values, self.recipe.levels, exponent)
+            for (name, values), exponent in zip(exact, exponents, strict=True)
         }
 
 
 def _exponents(log_steps: Array) -> Array:
-    return jnp.clip(jnp.round(log_steps * STEPS_PER_OCTAVE), STEP_EXPONENTS[0], STEP_EXPONENTS[-1])
+    return (log_steps * STEPS_PER_OCTAVE).round().clip(STEP_EXPONENTS[0], STEP_EXPONENTS[-1])
 
 
 def descend(
@@ -172,14 +179,12 @@ def descend(
     else:
         feed = Streams(architecture, *shared)
     descent = _Descent(recipe, vocabulary, layout, feed)
-    run = jax.jit(lambda state, inputs: jax.lax.scan(descent.step, state, inputs)[0])
-    state = descent.first_state()
+    run_round, state = jax.jit(descent.run_round), descent.first_state()
     for first in range(0, recipe.steps, _ROUND):
-        counts = np.arange(first, min(first + _ROUND, recipe.steps)) + 1
-        batches = feed.draw(len(counts), rng)
-        jitter = rng.random((len(counts), len(state.locked)), np.float32) - 0.5
-        state = run(state, (batches, jitter, counts))
+        batches = feed.draw(_ROUND, rng)
+        jitter = rng.random((_ROUND, len(state.locked)), np.float32) - 0.5
+        state = run_round(state, batches, jitter, first)
         state.locked.block_until_ready()  # or progress, and the batches in memory, would run ahead
         if progress:
-            progress(counts[-1] / recipe.steps)
+            progress(min((first + _ROUND) / recipe.steps, 1))
     return descent.quantized(state.trained)

@@ -11,17 +11,19 @@ from lemlib.language.modelfile import MAX_MAGNITUDE
 from lemlib.language.network import STEP_EXPONENTS, STEPS_PER_OCTAVE, Network, QuantizedTensor, checked_layout
 
 
+def round_at(values: Floats, levels: int, exponent: int) -> QuantizedTensor:
+    """Round to an odd number of levels about 0, which are 2^(exponent/4) apart."""
+    largest, step = (levels - 1) // 2, 2 ** (exponent / STEPS_PER_OCTAVE)
+    return QuantizedTensor(round_to_step(values, step).clip(-largest, largest), exponent)
+
+
 def round_tensor(values: Floats, levels: int) -> QuantizedTensor:
     """Round to an odd number of evenly spaced levels about 0, with the step of least squared error.
 
     >>> round_tensor(np.array([-0.6, 0.1, 0.4]), 3).values.tolist()
     [-0.5, 0.0, 0.5]
     """
-    largest = (levels - 1) // 2
-    candidates = (
-        QuantizedTensor(round_to_step(values, 2 ** (e / STEPS_PER_OCTAVE)).clip(-largest, largest), e)
-        for e in STEP_EXPONENTS
-    )
+    candidates = (round_at(values, levels, exponent) for exponent in STEP_EXPONENTS)
     return min(candidates, key=lambda tensor: float(np.square(tensor.values - values).sum()))
 
 
