@@ -28,6 +28,7 @@ Floats = NDArray[np.float32]
 IMAGES = Path("/usr/share/datasets/fashion-mnist")
 RECORD = Path(__file__).parents[1] / "src/lemlib/linear/data"
 HELD_OUT = 10_000
+BLOCK = 100  # images at a time, so that a channel stays in the processor's cache
 
 # A feature is a channel's mean over a box, which is one band of rows and one of columns.
 ROWS = [(0, 2), (0, 4), (2, 6), (4, 10), (8, 14), (12, 18), (16, 22), (20, 26), (24, 28)]
@@ -44,6 +45,11 @@ def load(part: str) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     return np.frombuffer(pixels[16:], np.uint8).reshape(-1, 28, 28), np.frombuffer(labels[8:], np.uint8)
 
 
+def positive_part(maps: Floats) -> Floats:
+    """The same as `np.maximum(maps, 0)`, in half the time."""
+    return maps.clip(0, np.inf)
+
+
 def shifts(maps: Floats) -> dict[tuple[int, int], Floats]:
     """For each step (down, right) of at most one pixel, the value that lies that far away."""
     padded, steps = np.pad(maps, ((1, 1), (1, 1), (0, 0))), (-1, 0, 1)
@@ -55,7 +61,7 @@ def channels(pixels: Floats) -> Iterator[Floats]:
     garment = (pixels > 8).astype(np.float32)
     mean = (pixels * garment).sum(axis=(0, 1)) / np.maximum(garment.sum(axis=(0, 1)), 1)
     shade = pixels / (mean + 10)
-    yield from (shade, garment, np.maximum(1 - shade, 0) * garment, pixels / 128)
+    yield from (shade, garment, positive_part(1 - shade) * garment, pixels / 128)
 
     near = shifts(shade)
     across, down = near[0, 1] - near[0, -1], near[1, 0] - near[-1, 0]
@@ -63,7 +69,7 @@ def channels(pixels: Floats) -> Iterator[Floats]:
     contrast = sum(shifts(strength).values()) / 9 + 0.1
     for slope in (across, down, (across + down) * 0.7071, (across - down) * 0.7071):
         for sign in (1, -1):
-            edge = np.maximum(sign * slope - 0.7071 * strength, 0) * 3.4
+            edge = positive_part(sign * slope - 0.7071 * strength) * 3.4
             yield from (edge, edge / contrast)
 
     around = shifts(garment)
@@ -72,7 +78,7 @@ def channels(pixels: Floats) -> Iterator[Floats]:
     for i, j in ((0, 1), (1, 0), (1, 1), (1, -1)):
         ahead, behind = shade - near[i, j], shade - near[-i, -j]
         for sign in (1, -1):
-            ridge = np.maximum(np.minimum(sign * ahead, sign * behind), 0)
+            ridge = positive_part(np.minimum(sign * ahead, sign * behind))
             yield 2 * ridge
             if 0 in (i, j):  # a ridge that goes on for three pixels, such as a zip
                 along = shifts(ridge)
@@ -80,27 +86,34 @@ def channels(pixels: Floats) -> Iterator[Floats]:
         if 0 in (i, j):
             textures.append(ahead + behind)
     for texture in textures:
-        yield from (rough := abs(texture) * inside, np.minimum(rough, 0.1) * 8)
+        yield from (rough := abs(texture) * inside, rough.clip(0, 0.1) * 8)
 
 
 def features(images: NDArray[np.uint8]) -> Floats:
-    """Roughly the logarithm of each channel's mean over each box, in an image plus its mirror image."""
+    """A row for each image, of what `block_features` gives."""
+    table = np.empty((len(images), len(block_features(images[:1]))), np.float32)
+    for start in range(0, len(images), BLOCK):
+        table[start : start + BLOCK] = block_features(images[start : start + BLOCK]).T
+    return table
+
+
+def block_features(images: NDArray[np.uint8]) -> Floats:
+    """Roughly the logarithm of each channel's mean over each box, in an image plus its mirror image.
+
+    The result has a column for each image.
+    """
     rows, columns = (
         np.array([[start <= at < end for at in range(28)] for start, end in bands], np.float32)
         for bands in (ROWS, COLUMNS)
     )
     areas = np.outer(rows.sum(axis=1), columns.sum(axis=1))[:, :, None]
-    blocks = []
-    for start in range(0, len(images), 100):
-        pixels = images[start : start + 100].transpose(1, 2, 0).astype(np.float32, order="C")
-        means = []
-        for plain, mirrored in zip(channels(pixels), channels(pixels[:, ::-1]), strict=True):
-            whole = np.rint(np.minimum(plain + mirrored, 32) * 256)  # so that float32 adds exactly
-            sums = columns @ (rows @ whole.reshape(28, -1)).reshape(len(ROWS), 28, -1)
-            means.append((sums / (256 * areas)).reshape(-1, pixels.shape[2]))
-        fractions, exponents = np.frexp(np.concatenate(means).T + 0.02)  # np.log differs between machines
-        blocks.append(2 * fractions + exponents.astype(np.float32))
-    return np.concatenate(blocks)
+    pixels, means = images.transpose(1, 2, 0).astype(np.float32, order="C"), []
+    for plain, mirrored in zip(channels(pixels), channels(pixels[:, ::-1]), strict=True):
+        whole = np.rint((plain + mirrored).clip(0, 32) * 256)  # so that float32 adds exactly
+        sums = columns @ (rows @ whole.reshape(28, -1)).reshape(len(ROWS), 28, -1)
+        means.append((sums / (256 * areas)).reshape(-1, len(images)))
+    fractions, exponents = np.frexp(np.concatenate(means) + 0.02)  # np.log differs between machines
+    return 2 * fractions + exponents.astype(np.float32)
 
 
 def held_out_mistakes(X: Floats, y: NDArray[np.uint8]) -> int:
