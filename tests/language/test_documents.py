@@ -33,6 +33,17 @@ def test_windows_do_not_see_the_previous_document():
     assert documents.windows(np.arange(5), 2).tolist() == expected
 
 
+@pytest.mark.parametrize("context", [0, 1, 3, 16])
+@pytest.mark.parametrize("size", [1, 4, 100])
+def test_blocks_of_windows_are_the_padded_documents_windows(context, size):
+    texts = [b"abc", b"", b"d", b"efghi"]
+    padded = [[BYTES.end] * context + [*text, BYTES.end] for text in texts]
+    expected = [row[at : at + context + 1] for row in padded for at in range(len(row) - context)]
+    documents = Documents.from_texts(texts)
+    assert np.concatenate(list(documents.window_blocks(context, size))).tolist() == expected
+    assert documents.windows(np.arange(len(expected)), context).tolist() == expected
+
+
 def test_a_draw_repeats_documents_and_a_split_does_not():
     documents = Documents.from_texts(map(str, range(1000)))
     rng = np.random.default_rng(0)

@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from lemlib.checks import InputError
-from lemlib.language import scoring
+from lemlib.language import _windows, scoring
 from lemlib.language.catalogue import load_model
 from lemlib.language.counted_ngram import count_ngram
 from lemlib.language.documents import Documents
 from lemlib.language.generation import generate
 from lemlib.language.scoring import bits_per_token, token_log2_probabilities, top_k_error
+from lemlib.losses import ALPHA_GRID, smoothed_bits
 
 
 def token_by_token(model, documents):
@@ -26,8 +27,8 @@ def token_by_token(model, documents):
 
 @pytest.mark.parametrize("name", ["unigram", "trigram", "headline", "transformer", "sublora-small"])
 def test_scores_match_a_token_by_token_pass(glosses, name, monkeypatch):
-    monkeypatch.setattr(scoring, "_BLOCK", 256)  # so that blocks cut through documents
-    monkeypatch.setattr(scoring, "_BATCH", 16)
+    monkeypatch.setattr(_windows, "_BLOCK", 256)  # so that blocks cut through documents
+    monkeypatch.setattr(_windows, "_BATCH", 16)
     monkeypatch.setattr(scoring, "_DOCUMENTS", 5)
     model, documents = load_model(name), glosses.draw(12, np.random.default_rng(0))
     slow = list(token_by_token(model, documents))
@@ -41,6 +42,19 @@ def test_scores_match_a_token_by_token_pass(glosses, name, monkeypatch):
         assert fast == pytest.approx(losses)
     errors = [np.mean([np.sum(row >= row[t] * (1 - 1e-9)) > 3 for row, t in pairs]) for pairs in slow]
     assert top_k_error(model, documents, 3) == pytest.approx(errors)
+
+
+@pytest.mark.parametrize("context", [0, 1, 2, 5, 16])  # ranked by a table, by a sort, and by several sorts
+@pytest.mark.parametrize("block", [1000, 1 << 24])
+def test_the_index_gives_back_the_window_at_every_position(glosses, context, block, monkeypatch):
+    monkeypatch.setattr(_windows, "_BLOCK", block)
+    documents = Documents.from_texts(glosses.draw(20, np.random.default_rng(0)).texts() * 2)
+    index = _windows.window_index(documents, context)
+    listed = np.column_stack([np.repeat(index.contexts, np.diff(index.bounds), axis=0), index.targets])
+    windows = documents.windows(np.arange(len(documents.tokens)), context)
+    assert np.array_equal(listed[index.window_at], windows)
+    blocks = np.split(windows, range(block, len(windows), block))
+    assert len(listed) == sum(len(np.unique(each, axis=0)) for each in blocks)
 
 
 @pytest.mark.parametrize("order", [1, 2, 7])
@@ -58,6 +72,15 @@ def test_an_unseen_token_costs_infinity_and_an_unseen_context_a_guess():
     model = count_ngram(Documents.from_texts(["a"]), 2)
     logs = token_log2_probabilities(model, Documents.from_texts(["z"]))
     assert logs == pytest.approx([-math.inf, -math.log2(257)])
+
+
+def test_rounding_keeps_a_long_documents_mean_inside_the_loss_range():
+    model = count_ngram(Documents.from_texts(["a"]), 1)
+    documents = Documents.from_texts(["z" * 3_000_000, "", "z"])
+    for alpha, means in zip(ALPHA_GRID, bits_per_token(model, documents, ALPHA_GRID), strict=True):
+        unseen, end = smoothed_bits([0, 0.5], 257, alpha)
+        expected = unseen + (end - unseen) / documents.lengths
+        assert means == pytest.approx(expected, rel=1e-13, abs=0)  # the range's margin is 1e-12
 
 
 def test_sampling_follows_the_model():

@@ -53,7 +53,8 @@ def window_keys(rows: np.ndarray, size: int) -> Indices:
     """Each row of tokens as one number in base `size`."""
     keys = np.zeros(len(rows), np.int64)
     for column in rows.T:
-        keys = keys * size + column
+        keys *= size
+        keys += column
     return keys
 
 
@@ -75,8 +76,7 @@ def count_ngram(documents: Documents, order: int) -> CountedNgram:
     order = checks.count("the order", order)
     checks.within("the order", order, 1, MAX_ORDER)
     keys = counts = np.zeros(0, np.int64)
-    for start in range(0, len(documents.tokens), _BLOCK):
-        windows = documents.windows(np.arange(start, min(start + _BLOCK, len(documents.tokens))), order - 1)
+    for windows in documents.window_blocks(order - 1, _BLOCK):
         more, often = np.unique(window_keys(windows, documents.alphabet.size), return_counts=True)
         keys, counts = merged(np.concatenate([keys, more]), np.concatenate([counts, often]))
     return CountedNgram(Vocabulary.whole(documents.alphabet), order, keys, counts)

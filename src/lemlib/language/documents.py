@@ -1,11 +1,12 @@
 """Alphabets, and documents held as one flat array of tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from lemlib import checks
@@ -162,17 +163,26 @@ class Documents:
 
         A window never looks into the previous document: it is filled with end marks instead.
         """
-        end = self.alphabet.end
         columns = np.empty((context + 1, len(positions)), np.uint16)
-        columns[context] = self.tokens[positions]
-        outside = np.zeros(len(positions), bool)
-        for back in range(1, context + 1):
-            column = columns[context - back]
+        for back, column in enumerate(columns[::-1]):
             # Before the first document this wraps round to the end mark of the last.
             self.tokens.take(positions - back, mode="wrap", out=column)
-            outside |= column == end
-            column[outside] = end
-        return columns.T
+        return _cut_at_end_marks(columns, self.alphabet.end)
+
+    def window_blocks(self, context: int, size: int) -> Iterator[Tokens]:
+        """The `windows` at every position, in order, `size` at a time. This is several times faster."""
+        for start in range(0, len(self.tokens), size):
+            before = self.tokens.take(np.arange(start - context, start), mode="wrap")
+            block = self.tokens[start : start + size]
+            columns = sliding_window_view(np.concatenate([before, block]), len(block)).copy()
+            yield _cut_at_end_marks(columns, self.alphabet.end)
+
+
+def _cut_at_end_marks(columns: Tokens, end: int) -> Tokens:
+    """Turn columns of tokens into windows. In a context, what precedes an end mark becomes an end mark."""
+    for later, earlier in pairwise(columns[:-1][::-1]):
+        earlier[later == end] = end
+    return columns.T
 
 
 def _offsets(lengths: Indices) -> Indices:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lemlib import checks
+from lemlib.language.counted_ngram import count_ngram
 from lemlib.language.documents import Alphabet, Documents
 
 Integers = NDArray[np.int64]
@@ -27,11 +28,9 @@ class Triples:
     @classmethod
     def of(cls, documents: Documents) -> Self:
         """One triple for every token of `documents`. End marks stand in before a document's start."""
-        shape = (documents.alphabet.size,) * 3
-        windows = documents.windows(np.arange(documents.tokens.size), 2)
-        counts = np.bincount(np.ravel_multi_index(tuple(windows.T), shape))
-        seen = np.flatnonzero(counts)
-        return cls(documents.alphabet, np.column_stack(np.unravel_index(seen, shape)), counts[seen])
+        counted = count_ngram(documents, 3)
+        rows = np.column_stack(np.unravel_index(counted.keys, (documents.alphabet.size,) * 3))
+        return cls(documents.alphabet, rows, counted.counts)
 
     def __len__(self) -> int:
         return int(self.counts.sum())

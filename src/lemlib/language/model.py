@@ -62,7 +62,7 @@ class Vocabulary:
     def share_out(self, class_probabilities: Floats) -> Floats:
         """From rows of the classes' probabilities to rows of the V tokens'."""
         shared: Floats = class_probabilities / self.members
-        return shared[:, self.classes]
+        return shared.take(self.classes, axis=1)  # unlike indexing, this keeps each row contiguous
 
 
 class Model(ABC):

@@ -1,74 +1,26 @@
 """Losses of any model on documents.
 
 Most models see a fixed number of tokens, and text repeats itself, so each distinct context goes through
-the model once. Text is indexed in blocks, which keeps the time linear in its length. A recurrent network
-reads many documents side by side instead.
+the model once. A recurrent network reads many documents side by side instead.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lemlib import checks, losses
+from lemlib.language._windows import WindowIndex, window_index
 from lemlib.language.documents import Documents, Indices, Tokens
 from lemlib.language.ladder import LEAST_LOG2, Ladder
 from lemlib.language.model import Floats, Model, comparable
 from lemlib.language.network import Reader
 
-_PLACE_BITS = 24
-_BLOCK = 1 << _PLACE_BITS
-_BATCH = 1024  # contexts at a time, so that a layer's output stays in the processor's cache
-_DOCUMENTS = 512  # averaged or read at a time, for the same reason
+_DOCUMENTS = 512  # averaged or read at a time, so that the arrays stay in the processor's cache
 
 # From rows of class probabilities, and for each case its row and its token, to a value for each case.
 # In its place, None stands for the token's probability, which a model may find without filling the rows.
 _Measure = Callable[[Floats, Indices, Tokens], Floats]
-
-
-@dataclass(frozen=True)
-class _Windows:
-    """The distinct (context, token) pairs in one block of text, sorted by context."""
-
-    contexts: Tokens
-    bounds: Indices  # context i has the pairs from bounds[i] to bounds[i + 1]
-    targets: Tokens
-    pair_at: NDArray[np.uint32]  # the pair at each position of the block
-
-
-def _rank(keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint32], Indices]:
-    """Each key's place among the distinct keys, and where each of those first occurs. Overwrites `keys`.
-
-    Sorting keys with their positions packed in is several times faster than `np.unique`'s argsort.
-    """
-    keys <<= _PLACE_BITS
-    keys |= np.arange(len(keys), dtype=np.uint32)
-    keys.sort()
-    places = keys.astype(np.uint32) & (_BLOCK - 1)
-    keys >>= _PLACE_BITS
-    new = np.concatenate([[True], keys[1:] != keys[:-1]])
-    ranks = np.empty(len(keys), np.uint32)
-    ranks[places] = np.cumsum(new, dtype=np.uint32) - 1
-    return ranks, places[new].astype(np.int64)
-
-
-def _index_block(documents: Documents, start: int, context: int) -> _Windows:
-    windows = documents.windows(np.arange(start, min(start + _BLOCK, len(documents.tokens))), context)
-    size = documents.alphabet.size
-    keys, possible = np.zeros(len(windows), np.uint64), 1
-    for column in windows.T:
-        if possible * size > 1 << 64 - _PLACE_BITS:
-            ranks, firsts = _rank(keys)
-            keys, possible = ranks.astype(np.uint64), len(firsts)
-        keys *= size
-        keys += column
-        possible *= size
-    pair_at, firsts = _rank(keys)
-    pairs = windows[firsts]
-    bounds = np.flatnonzero(np.concatenate([[True], (pairs[1:, :-1] != pairs[:-1, :-1]).any(axis=1), [True]]))
-    return _Windows(pairs[bounds[:-1], :-1], bounds, pairs[:, -1].copy(), pair_at)
 
 
 def _check(model: Model, documents: Documents) -> None:
@@ -83,53 +35,24 @@ def _check(model: Model, documents: Documents) -> None:
         )
 
 
-def _blocks(documents: Documents, context: int) -> list[_Windows]:
-    cache = documents.window_cache
-    if context not in cache:
-        starts = range(0, len(documents.tokens), _BLOCK)
-        cache[context] = [_index_block(documents, start, context) for start in starts]
-    blocks: list[_Windows] = cache[context]
-    return blocks
-
-
-def _batches(block: _Windows) -> Iterator[tuple[Tokens, Indices, Tokens]]:
-    """Some contexts and, for each of their pairs, the context's row and the token."""
-    for first in range(0, len(block.contexts), _BATCH):
-        bounds = block.bounds[first : first + _BATCH + 1]
-        rows = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-        yield block.contexts[first : first + _BATCH], rows, block.targets[bounds[0] : bounds[-1]]
-
-
-def _per_pair(model: Model, block: _Windows, measure: _Measure | None) -> Floats:
+def _per_window(model: Model, index: WindowIndex, measure: _Measure | None) -> Floats:
     if measure is None:
-        return np.concatenate([model.token_probabilities(*batch) for batch in _batches(block)])
+        return np.concatenate([model.token_probabilities(*batch) for batch in index.batches()])
     classes = model.vocabulary.classes
     return np.concatenate(
         [
             measure(model.class_probabilities(classes[contexts]), rows, targets)
-            for contexts, rows, targets in _batches(block)
+            for contexts, rows, targets in index.batches()
         ]
     )
 
 
-def _per_token(blocks: Sequence[_Windows], per_pair: Sequence[Floats], start: int, stop: int) -> Floats:
-    """The values of the pairs at the positions from `start` to `stop`."""
-    values = np.empty(stop - start)
-    for number in range(start // _BLOCK, (stop - 1) // _BLOCK + 1):
-        base = number * _BLOCK
-        first, last = max(start, base), min(stop, base + _BLOCK)
-        pair_at = blocks[number].pair_at[first - base : last - base]
-        # Every index is in range; "clip" only spares NumPy a buffered copy.
-        per_pair[number].take(pair_at, out=values[first - start : last - start], mode="clip")
-    return values
-
-
-def _document_means(documents: Documents, blocks: Sequence[_Windows], per_pair: Sequence[Floats]) -> Floats:
+def _document_means(documents: Documents, index: WindowIndex, per_window: Floats) -> Floats:
     """What `documents.means` gives, without holding a value for every token at once."""
     sums = np.empty(len(documents))
     for first in range(0, len(documents), _DOCUMENTS):
         offsets = documents.offsets[first : first + _DOCUMENTS + 1]
-        values = _per_token(blocks, per_pair, int(offsets[0]), int(offsets[-1]))
+        values = per_window.take(index.window_at[offsets[0] : offsets[-1]])
         np.add.reduceat(values, offsets[:-1] - offsets[0], out=sums[first : first + _DOCUMENTS])
     return sums / documents.lengths
 
@@ -164,9 +87,9 @@ def _means(
         probabilities = np.exp2(_mixed_log2_probabilities(model, documents))
         return np.array([documents.means(each(probabilities)) for each in transforms])
     if model.context is not None:
-        blocks = _blocks(documents, model.context)
-        values = [_per_pair(model, block, measure) for block in blocks]
-        return np.array([_document_means(documents, blocks, list(map(each, values))) for each in transforms])
+        index = window_index(documents, model.context)
+        measured = _per_window(model, index, measure)
+        return np.array([_document_means(documents, index, each(measured)) for each in transforms])
     lengths, sums = documents.lengths, np.empty((len(transforms), len(documents)))
     for chosen, measured in _side_by_side(model, documents, measure):
         starts = np.cumsum(lengths[chosen]) - lengths[chosen]
@@ -192,9 +115,9 @@ def token_log2_probabilities(model: Model, documents: Documents) -> Floats:
     if isinstance(model, Ladder):
         return _mixed_log2_probabilities(model, documents)
     if model.context is not None:
-        blocks = _blocks(documents, model.context)
-        logs = [-losses.token_bits(_per_pair(model, block, None)) for block in blocks]
-        return _per_token(blocks, logs, 0, len(documents.tokens))
+        index = window_index(documents, model.context)
+        logs = -losses.token_bits(_per_window(model, index, None))
+        return np.asarray(logs[index.window_at])
     result = np.empty(len(documents.tokens))
     for chosen, values in _side_by_side(model, documents, None):
         result[documents.positions(chosen)] = -losses.token_bits(values)

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemlib import losses
+from lemlib.language._windows import window_index
 from lemlib.language.documents import Documents, Indices
 from lemlib.language.experiments.design import CONTEXT, TOP_K
-from lemlib.language.model import Model
-
-_BATCH = 2048  # contexts at a time, so that a layer's output stays in the processor's cache
+from lemlib.language.model import Model, comparable
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,8 @@ class Scorer:
     """Scores models of context `CONTEXT` on `corpus`, and on the documents at the positions `sample`."""
 
     def __init__(self, corpus: Documents, sample: Indices) -> None:
-        shape = (corpus.alphabet.size,) * (CONTEXT + 1)
-        windows = corpus.windows(np.arange(len(corpus.tokens)), CONTEXT)
-        codes, at = np.unique(np.ravel_multi_index(tuple(windows.T), shape), return_inverse=True)
-        contexts, self._rows = np.unique(codes // shape[0], return_inverse=True)
-        self._contexts = np.column_stack(np.unravel_index(contexts, shape[1:])).astype(np.uint16)
-        self._targets = codes % shape[0]
+        self._index = window_index(corpus, CONTEXT)
+        at = self._index.window_at
         self._counts = np.bincount(at)
         shares = np.bincount(sample, minlength=len(corpus)) / len(sample), 1 / len(corpus)
         self._in_sample, self._in_corpus = (
@@ -52,16 +47,14 @@ class Scorer:
         )
 
     def __call__(self, model: Model) -> Scores:
-        chances, errors = np.empty(len(self._rows)), np.empty((len(TOP_K), len(self._rows)))
-        for first in range(0, len(self._contexts), _BATCH):
-            table = model.probabilities(self._contexts[first : first + _BATCH])
-            part = slice(*np.searchsorted(self._rows, [first, first + _BATCH]))
-            rows, targets = self._rows[part] - first, self._targets[part]
-            chances[part] = table[rows, targets]
-            # Ranked with fewer digits, and with ties against the model, as in `scoring.top_k_error`.
-            ranked = table.astype(np.float32)
-            places = np.count_nonzero(ranked[rows] >= ranked[rows, targets, None], axis=1)
-            errors[:, part] = [places > k for k in TOP_K]
+        chances_by_batch, errors_by_batch = [], []
+        for contexts, rows, targets in self._index.batches():
+            table = model.probabilities(contexts)
+            chances_by_batch.append(own := table[rows, targets])
+            # As in `scoring.top_k_error`, a token is wrong unless it is likelier than the one in place k + 1.
+            to_beat = np.sort(comparable(table))[:, [-k - 1 for k in TOP_K]].T
+            errors_by_batch.append(comparable(own) <= to_beat.take(rows, axis=1))
+        chances, errors = np.concatenate(chances_by_batch), np.hstack(errors_by_batch)
         bits = np.array([losses.smoothed_bits(chances, model.alphabet.size, a) for a in losses.ALPHA_GRID])
         return Scores(
             sample_bits=(bits @ self._in_sample).tolist(),
