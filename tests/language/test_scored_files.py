@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from lemlib.certificates import certify_model
+from lemlib.checks import InputError
 from lemlib.language.catalogue import certified_indices, model_bytes, third_indices
 from lemlib.language.corpus import load_glosses
 from lemlib.language.scored_files import LadderFile, score_file
@@ -36,6 +37,11 @@ def test_the_recorded_scores_are_the_ladders_own_rounded_down(ladder):
     assert -1e-9 < rounded_away.min() < rounded_away.max() < 1 / 64 + 1e-9
     direct = certify_model(model_bytes("ladder"), fresh.glosses)
     assert 0 < ladder.certificate(chosen).value - direct.value < 0.001
+
+
+def test_the_record_is_not_taken_for_the_scores_of_other_documents(glosses):
+    with pytest.raises(InputError, match="score other documents"):
+        LadderFile.recorded(glosses.take(np.arange(len(glosses))[::-1]))
 
 
 def test_the_record_is_what_its_scores_would_write(ladder):

@@ -19,6 +19,7 @@ from lemlib.language.catalogue import (
     third_indices,
 )
 from lemlib.language.certified import load_sample, model_evidence, model_settings
+from lemlib.language.corpus import load_glosses
 from lemlib.language.documents import Documents, Indices
 from lemlib.language.ladder import Ladder
 from lemlib.language.model import Floats, Model
@@ -114,6 +115,8 @@ class LadderFile:
     @classmethod
     def recorded(cls, glosses: Documents) -> Self:
         """The book's ladder, with its recorded scores on `glosses`, the result of `load_glosses()`."""
+        if glosses is not load_glosses():
+            raise InputError("the record holds the scores of load_glosses(); score other documents with `of`")
         changes = np.frombuffer(lzma.decompress(ladder_scores()), "<i4").reshape(-1, len(glosses))
         return cls.of(model_bytes("ladder"), glosses, -changes.cumsum(axis=0) / _STEPS_PER_BIT)
 
