@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from lemlib import Certificate, CertifiedLinearClassifier, verify
+from lemlib import Certificate, CertifiedLinearClassifier, certify, verify
 from lemlib.checks import InputError
 from lemlib.cli import main
 from lemlib.coding import message
 from lemlib.linear.examples import are_centred
-from lemlib.linear.modelfile import LinearModel
+from lemlib.linear.modelfile import LinearModel, score_count
 
 NOISE = 0.3
 
@@ -43,6 +43,18 @@ def test_labels_that_are_coin_tosses_are_never_certified(seed):
     X, _ = draw(100, seed, features=300)
     y = np.random.default_rng(seed + 100).random(100) < 0.5
     assert CertifiedLinearClassifier().fit(X, y).certificate_.value > 0.5
+
+
+@pytest.mark.parametrize("classes", [2, 10])
+def test_a_file_that_memorizes_random_labels_pays_for_all_of_them(classes):
+    """Each example has a feature of its own, so there are no mistakes, and new examples are guessed."""
+    y = np.random.default_rng(0).integers(classes, size=1000)
+    weights = 1 * (y[:, None] == np.arange(classes))[:, -score_count(classes) :]
+    exponents, intercepts = np.zeros(weights.sum(), int), np.zeros(weights.shape[1], int)
+    code = LinearModel(np.arange(classes), weights, exponents, intercepts).encode()
+    mistakes = CertifiedLinearClassifier.from_code(code).predict(np.eye(1000)) != y
+    assert not mistakes.any()
+    assert certify(mistakes, model=code).value > 1 - 1 / classes
 
 
 def with_outlier(X):
@@ -221,6 +233,8 @@ def test_bad_uses_are_named(fitted):
         CertifiedLinearClassifier().predict([[1]])
     with pytest.raises(InputError, match="1 features, but CertifiedLinearClassifier is expecting 12"):
         fitted.predict([[1]])
-    for arrays, fields in ([], []), ([[1], []], [0, 2, 0, 0, 0, 0]), ([[5000], [0]], [0, 2, 0, 0, 0, 0]):
+    numbered, spelled = [0, 2, 0, 0, 0, 0], [0, 2, 2, 0, 0, 0]
+    nested_labels = [[1], [0], [ord("[")] * 1_000_000], spelled
+    for arrays, fields in ([], []), ([[1], []], numbered), ([[5000], [0]], numbered), nested_labels:
         with pytest.raises(InputError, match="not the file of a linear classifier"):
             CertifiedLinearClassifier.from_code(message.encode(arrays, fields))

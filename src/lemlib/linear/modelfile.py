@@ -129,7 +129,7 @@ class LinearModel:
             model = cls(classes, weights, exponents + usual, np.array(intercepts, np.int64), precision)
             if classes.shape != (count,) or not model._is_within_limits():
                 raise ValueError
-        except (ValueError, IndexError, OverflowError):
+        except (ValueError, IndexError, OverflowError, RecursionError):
             raise InputError(
                 "this is not the file of a linear classifier that this lemlib can read"
             ) from None
