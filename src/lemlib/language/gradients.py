@@ -4,17 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import log_softmax, softmax
 
 from lemlib import checks
 from lemlib.language.architectures import MLP, count_entries
 from lemlib.language.documents import Documents, Tokens
 from lemlib.language.gpt2 import linear
 from lemlib.language.model import Floats
-
-
-def _log_softmax(logits: Floats) -> Floats:
-    shifted = logits - logits.max(axis=1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +21,11 @@ class LogitTable:
 
     def loss(self, theta: Floats) -> float:
         """The mean of -ln q over the text's tokens."""
-        return -float(np.sum(self.pairs * _log_softmax(theta)))
+        return -float(np.sum(self.pairs * log_softmax(theta, axis=1)))
 
     def gradient(self, theta: Floats) -> Floats:
         """The slope of `loss` along each logit: the pair's predicted share minus its real one."""
-        return np.asarray(self.pairs.sum(axis=1, keepdims=True) * np.exp(_log_softmax(theta)) - self.pairs)
+        return np.asarray(self.pairs.sum(axis=1, keepdims=True) * softmax(theta, axis=1) - self.pairs)
 
 
 @dataclass(frozen=True)
@@ -54,7 +50,7 @@ class FlatMLP:
     def loss(self, theta: Floats, windows: Tokens) -> float:
         """The mean of -ln q over the windows."""
         logits = self.architecture.logits(np, self._weights(theta), windows[:, :-1])
-        return -float(_log_softmax(logits)[np.arange(len(windows)), windows[:, -1]].mean())
+        return -float(log_softmax(logits, axis=1)[np.arange(len(windows)), windows[:, -1]].mean())
 
     def gradient(self, theta: Floats, windows: Tokens) -> Floats:
         """The slope of `loss` along each weight, by backpropagation."""
@@ -62,7 +58,7 @@ class FlatMLP:
         inputs = weights["embedding"][contexts].reshape(count, -1)
         hidden = np.maximum(linear(weights, "hidden", inputs), 0)
 
-        by_logits = np.exp(_log_softmax(linear(weights, "head", hidden)))
+        by_logits = softmax(linear(weights, "head", hidden), axis=1)
         by_logits[np.arange(count), windows[:, -1]] -= 1
         by_hidden = by_logits @ weights["head.weight"].T * (hidden > 0)
         by_inputs = by_hidden @ weights["hidden.weight"].T

@@ -31,6 +31,7 @@ _CANDIDATES = 1000  # unused weights considered in a round; each class gets at m
 _GROWTH = 0.1  # of the number of weights, in each round
 _OVERSHOOT = 6  # weights added for each one that stays
 _STEPS = 2 ** np.arange(-3, 1, 0.25)  # for rounding, as multiples of the median weight
+_POLISHING_PASSES = 4
 _HEADER_BITS = 100  # an estimate of the file's fixed overhead
 
 
@@ -39,6 +40,7 @@ def fit(features: Features, classes: NDArray[Any], targets: Integers, bound_of: 
     search = _Search(features, classes, targets)
     lowest, best = min(search.rounded(bound_of), key=lambda pair: pair[0])
     size = 0
+    # Grow until the model is well past the best size so far, since the bound does not fall steadily.
     while size < min(search.largest, 1.4 * np.count_nonzero(best.weights) + 16 + len(classes)):
         size = min(size + 1 + int(_GROWTH * size), search.largest)
         search.resize(size)
@@ -62,15 +64,17 @@ def _polished(model: LinearModel, features: Features, targets: Integers) -> Line
     inputs, weights, intercepts = model.inputs(features), model.weights.copy(), model.intercepts.copy()
     scores, unit = model.scores(inputs), 1 << modelfile.FRACTION_BITS - model.precision
     centres = np.rint(np.median(inputs, axis=0) / unit).astype(np.int64)
-    for column in list(range(-weights.shape[1], 0)) * 4:
+    # Columns count from the end, since with two classes the first has a score but no weights.
+    for column in list(range(-weights.shape[1], 0)) * _POLISHING_PASSES:
         own, rivals = scores[:, column], scores.copy()
         rivals[:, column] = np.iinfo(np.int64).min
         to_beat = rivals.max(axis=1)
         # 1 for an example that is right only if this class wins, and -1 if only when it loses.
         worth = 1 * (targets == column % len(model.classes)) - (rivals.argmax(axis=1) == targets)
         for i in np.flatnonzero(weights[model.used, column]):
-            for move, lift in itertools.product((-1, 0, 1), repeat=2):
-                moved = own + move * inputs[:, i] + unit * (lift := lift - move * centres[i])
+            for move, nudge in itertools.product((-1, 0, 1), repeat=2):
+                lift = nudge - move * centres[i]  # the intercept makes up for the move at the median input
+                moved = own + move * inputs[:, i] + unit * lift
                 is_allowed = 0 < abs(weights[model.used[i], column] + move) <= modelfile.MAX_WEIGHT
                 if is_allowed and worth @ (moved > to_beat) > worth @ (own > to_beat):
                     own[:] = moved
