@@ -58,7 +58,9 @@ def smoothed_losses() -> dict[float, NDArray[np.float64]]:
 
 def price_step(bits: int, choices: int = 1) -> Step:
     """The step that works out `price`: the bits of a file, of its length, and of one choice from a list."""
-    text = f"{num(bits)} + 2 × log₂({num(bits)})" + f" + log₂({choices})" * (choices > 1)
+    text = f"{num(bits)} + 2 × log₂({num(bits)})"
+    if choices > 1:
+        text += f" + log₂({choices})"
     return Step("Price in bits", text, bounds.charged_bits(bits) + bounds.choice_bits(choices), "price")
 
 

@@ -66,7 +66,7 @@ class Report:
         opted_out = sum(bool(formula.reason) for formula in formulas)
         neither = len(formulas) - with_check - opted_out
         counted = f"; {_counted(with_check, 'formula')} checked, {opted_out:,} opted out"
-        return counted + f", {neither:,} with no check" * bool(neither)
+        return f"{counted}, {neither:,} with no check" if neither else counted
 
     def show(self, other_faults: int = 0) -> None:
         # Printed, not logged: Sphinx's `-W` would stop at the first fault, and its `-Q` would hide them all.

@@ -200,7 +200,9 @@ class CheckedPage:
         if not typed.matches(value, mark.rounding):
             retyped = typed.retyped(value, mark.rounding)
             full = f" (in full, {value})" if retyped and retyped != str(value) else ""
-            hint = "; `about` inside the mark allows 10 % either way" * _passes_with_about(mark, value)
-            yield f"says {mark.text}, computed {retyped or value} from {mark.target}{full}{hint}"
+            message = f"says {mark.text}, computed {retyped or value} from {mark.target}{full}"
+            if _passes_with_about(mark, value):
+                message += "; `about` inside the mark allows 10 % either way"
+            yield message
         elif mark.safe_rounding and not typed.matches(value, mark.safe_rounding):
             yield f"says {mark.text}, computed {value} from {mark.target}: {_ADVICE[mark.safe_rounding]}"

@@ -6,7 +6,7 @@ from fractions import Fraction
 _ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-BELOW_A_HUNDRED = [*_ONES, *(tens + f"-{_ONES[ones]}" * bool(ones) for tens in _TENS for ones in range(10))]
+BELOW_A_HUNDRED = _ONES + [f"{tens}-{_ONES[ones]}" if ones else tens for tens in _TENS for ones in range(10)]
 _COUNTS = {word: count for count, word in enumerate(BELOW_A_HUNDRED)} | {"a": 1, "an": 1}
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _UNITS = {"dozen": 12} | SCALES

@@ -57,7 +57,7 @@ def _write_tex(
     shutil.rmtree(source, ignore_errors=True)
     for name, checked in pages.items():
         write_atomically(source / name, notebooks.executed(checked).encode())
-    works = "\n```{bibliography}\n```\n" * ("bibtex_bibfiles" in config)
+    works = "\n```{bibliography}\n```\n" if "bibtex_bibfiles" in config else ""
     write_atomically(source / "index.md", (_FRONT.format(pages="\n".join(pages)) + works).encode())
     warnings = io.StringIO()
     console.nocolor()

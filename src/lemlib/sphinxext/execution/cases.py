@@ -72,7 +72,7 @@ class Case:
             outcomes += [(chance * share, {**known, name: _as_array(one)}) for share, one in split if share]
             if len(outcomes) > MOST_OUTCOMES:
                 raise ValueError(TOO_MANY)
-        return Case(self.fixed, outcomes, self.drawn + (name,) * is_drawn)
+        return Case(self.fixed, outcomes, (*self.drawn, name) if is_drawn else self.drawn)
 
 
 def _steps(check: str, case_sets: Mapping[str, str]) -> dict[str, ast.expr]:

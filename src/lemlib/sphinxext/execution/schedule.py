@@ -32,8 +32,9 @@ def cores() -> int:
 
 
 def _start_worker(*, preload: bool) -> subprocess.Popen[str]:
+    options = [PRELOAD] if preload else []
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "lemlib.sphinxext.execution.worker", *[PRELOAD] * preload],
+        [sys.executable, "-P", "-m", "lemlib.sphinxext.execution.worker", *options],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         encoding="utf-8",

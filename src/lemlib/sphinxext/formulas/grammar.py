@@ -138,7 +138,7 @@ def _segments(tokens: list[Token]) -> Iterator[list[Token]]:
                 continue
         if not depth and token.type in ("BREAK", "COMMA", "IF"):
             yield segment
-            segment = [token] * (token.type == "IF")
+            segment = [token] if token.type == "IF" else []
         else:
             segment.append(token)
     yield segment

@@ -33,7 +33,8 @@ def lab_cards(env: BuildEnvironment) -> list[Data]:
     cards = []
     for page in sorted(env.titles):
         number = ".".join(map(str, env.toc_secnumbers.get(page, {}).get("", ())))
-        chapter = f"Chapter {number} · " * bool(number) + env.titles[page].astext()
+        title = env.titles[page].astext()
+        chapter = f"Chapter {number} · {title}" if number else title
         cards += [card | {"page": page, "chapter": chapter} for card in env.metadata[page].get(_CARDS, ())]
     return cards
 

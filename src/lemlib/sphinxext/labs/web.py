@@ -43,7 +43,8 @@ def _control(anchor: str, control: Data) -> str:
 def _prediction(anchor: str, prediction: Data, parts: Parts) -> list[nodes.Node]:
     choices = "".join(
         f'<label><input type="radio" name="{anchor}-guess" required'
-        f"{' data-correct' * (choice == prediction['correct'])}><span>{escape(choice)}</span></label>"
+        f"{' data-correct' if choice == prediction['correct'] else ''}>"
+        f"<span>{escape(choice)}</span></label>"
         for choice in prediction["choices"]
     )
     return [

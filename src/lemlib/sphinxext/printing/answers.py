@@ -43,12 +43,12 @@ class MoveAnswers(PrintTransform):
             if answers := self._take_answers(page):
                 number = chapter_number(self.env, name)
                 words = self.env.titles[name].deepcopy().children
-                title = nodes.title("", f"Chapter {number}: " * bool(number), *words)
+                title = nodes.title("", f"Chapter {number}: " if number else "", *words)
                 # Sphinx resolves labels and links by page, so the answers keep their page's name.
                 back += nodes.section("", title, addnodes.start_of_file("", *answers, docname=name))
                 tagged &= bool(tag_scope.page_tag(page))
         if len(back) > 1:
-            opening = tex(r"\lemanswers" + r"\lemtagged" * tagged)
+            opening = tex(r"\lemanswers\lemtagged" if tagged else r"\lemanswers")
             next(self.document.findall(nodes.section)).extend([opening, back])
 
     def _take_answers(self, page: addnodes.start_of_file) -> list[nodes.Element]:

@@ -65,7 +65,9 @@ class ArrangeAsBook(PrintTransform):
             for name in names:
                 number = chapter_number(self.env, name)
                 opening = rf"\lemnumbered{{{number}}}" if number else r"\lemunnumbered"
-                pages[name].insert(0, tex(opening + r"\lemtagged" * bool(tag_scope.page_tag(pages[name]))))
+                if tag_scope.page_tag(pages[name]):
+                    opening += r"\lemtagged"
+                pages[name].insert(0, tex(opening))
             if names and toctree.get("caption"):
                 chapters = [
                     command(

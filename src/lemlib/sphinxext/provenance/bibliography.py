@@ -26,7 +26,8 @@ def surnames(people: list[Person], most: int) -> str:
 
 def _as_source(key: str, entry: Entry) -> dict[str, Any]:
     fields, authors = entry.fields, entry.persons.get("author")
-    if missing := ["author"] * (not authors) + [name for name in ("title", "url") if not fields.get(name)]:
+    required = {"author": authors, "title": fields.get("title"), "url": fields.get("url")}
+    if missing := [name for name, value in required.items() if not value]:
         raise ValueError(f"it has no {' or '.join(missing)}")
     if not fields["url"].startswith(("https://", "http://")):
         raise ValueError("its url must be a web address")

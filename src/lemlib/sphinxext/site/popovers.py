@@ -155,8 +155,9 @@ class _Notes:
     def of_formula(self, formula: Formula) -> Note:
         made = self.page.formulas.cases(formula)
         count = f"{made['cases']:,} case{'s' * (made['cases'] != 1)}"
-        outcomes = f", with all {made['outcomes']:,} of their outcomes" * (made["outcomes"] > made["cases"])
-        remark = f"The build evaluates this formula, as it is printed, on {count}{outcomes}."
+        if made["outcomes"] > made["cases"]:
+            count += f", with all {made['outcomes']:,} of their outcomes"
+        remark = f"The build evaluates this formula, as it is printed, on {count}."
         uses_a_set = formula.check and "=" not in formula.check.split(",")[0]
         as_typed = [f"{formula.check}\n\nIn full:"] if uses_a_set else []
         codes = ["from lemlib import bounds, information", *(cell.code for cell in self.page.page.cells)]

@@ -82,7 +82,7 @@ class PrerequisiteMap(SphinxDirective):
         implied = _implied(chapters)
         arcs = "".join(
             f'<path data-from="{need}" data-to="{chapter.number}" d="{_arc(row, rows[need], len(rows))}"'
-            f"{' data-implied' * (need in implied[chapter.number])}/>"
+            f"{' data-implied' if need in implied[chapter.number] else ''}/>"
             for row, chapter in enumerate(chapters)
             for need in chapter.needs
             if need in rows
@@ -90,7 +90,7 @@ class PrerequisiteMap(SphinxDirective):
         items = "".join(
             f'<li data-chapter="{each.number}"><a href="{PurePosixPath(each.docname).name}.html">'
             f"<b>{each.number}</b> {escape(each.title)}</a>"
-            f"<span>{'needs ' * bool(each.needs)}{', '.join(map(str, each.needs))}</span></li>"
+            f"<span>{'needs ' if each.needs else ''}{', '.join(map(str, each.needs))}</span></li>"
             for each in chapters
         )
         return (

@@ -19,8 +19,10 @@ def reading_time(words: int) -> str:
     >>> reading_time(2_000), reading_time(6_100), reading_time(14_900)
     ('half an hour', 'an hour', '2½ hours')
     """
-    hours, half = divmod(max(1, round(words / WORDS_A_MINUTE / 30)), 2)
-    return {(0, 1): "half an hour", (1, 0): "an hour"}.get((hours, half), f"{hours}{'½' * half} hours")
+    half_hours = round(words / WORDS_A_MINUTE / 30)
+    if half_hours <= 2:
+        return "an hour" if half_hours == 2 else "half an hour"
+    return f"{half_hours // 2}{'½' if half_hours % 2 else ''} hours"
 
 
 class Route(SphinxDirective):
