@@ -10,6 +10,7 @@ import pytest
 
 # A background job starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(50_000)  # At the default of 700, the collector keeps walking over imports and syntax trees.
 
 
 def pytest_collection_finish():

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from lemlib.labs.engine import Control, Prediction, all_labs, curve, down, line, marker, num, up
 
-LABS = all_labs()
+# Most tests here look at every setting, so each view is computed once.
+LABS = {name: dataclasses.replace(lab, view=cache(lab.view)) for name, lab in all_labs().items()}
 every_lab = pytest.mark.parametrize("name", LABS)
 
 
-@cache
 def views(name):
     return [LABS[name].view(**setting) for setting in LABS[name].settings()]
 

@@ -13,9 +13,13 @@ from lemlib.sphinxext import labs
 CHAPTER = "# Moving\n\nSome words.\n\n```{lab} lemlib.labs.shift\n```\n"
 
 
+@pytest.fixture(scope="module")
+def exports():
+    return {"lemlib.labs.shift": LAB.export()}
+
+
 @pytest.fixture
-def book(tmp_path, monkeypatch):
-    exports = {"lemlib.labs.shift": LAB.export()}
+def book(tmp_path, monkeypatch, exports):
     monkeypatch.setattr(labs, "lab_export", lambda env, module: exports.get(module))
     (tmp_path / "conf.py").write_text(
         "from lemlib.sphinxext import labs, state\n"
@@ -65,6 +69,7 @@ def test_the_site_and_its_rebuilds(book):
 
 @pytest.mark.parametrize("builder", ["html", "latex"])
 def test_a_lab_needs_no_takeaway(book, monkeypatch, builder):
+    monkeypatch.setattr(labs.charts, "library", lambda app: "vega.js")  # Bundling it takes seconds.
     bare = dataclasses.replace(LAB, notes=lambda: dataclasses.replace(LAB.notes(), takeaway="")).export()
     monkeypatch.setattr(labs, "lab_export", lambda env, module: bare)
     page = (build(book, builder) / ("chapter.html" if builder == "html" else "book.tex")).read_text("utf-8")
