@@ -33,6 +33,11 @@ def test_windows_do_not_see_the_previous_document():
     assert documents.windows(np.arange(5), 2).tolist() == expected
 
 
+def test_a_position_past_the_end_has_no_window():
+    with pytest.raises(IndexError):
+        Documents.from_texts(["ab"]).windows(np.array([3]), 2)
+
+
 @pytest.mark.parametrize("context", [0, 1, 3, 16])
 @pytest.mark.parametrize("size", [1, 4, 100])
 def test_blocks_of_windows_are_the_padded_documents_windows(context, size):

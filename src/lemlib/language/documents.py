@@ -164,13 +164,14 @@ class Documents:
         A window never looks into the previous document: it is filled with end marks instead.
         """
         columns = np.empty((context + 1, len(positions)), np.uint16)
-        for back, column in enumerate(columns[::-1]):
+        columns[context] = self.tokens[positions]
+        for back in range(1, context + 1):
             # Before the first document this wraps round to the end mark of the last.
-            self.tokens.take(positions - back, mode="wrap", out=column)
+            self.tokens.take(positions - back, mode="wrap", out=columns[context - back])
         return _cut_at_end_marks(columns, self.alphabet.end)
 
     def window_blocks(self, context: int, size: int) -> Iterator[Tokens]:
-        """The `windows` at every position, in order, `size` at a time. This is several times faster."""
+        """The `windows` at every position, in order, `size` at a time. Faster than calling `windows`."""
         for start in range(0, len(self.tokens), size):
             before = self.tokens.take(np.arange(start - context, start), mode="wrap")
             block = self.tokens[start : start + size]
