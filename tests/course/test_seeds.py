@@ -45,7 +45,8 @@ def test_the_solutions_hold_for_many_seeds(solutions, settings, facts, tmp_path)
     scratch = replace(settings, root=tmp_path, formulas=None)  # Their cases need a kernel: `nox -s course`.
     (tmp_path / solutions).write_text(draft.text(0), "utf-8")
     page, asked = pages.scan(scratch, solutions), set()
-    assert draft.text(7) == page.text.replace("problem_seed = 0", "problem_seed = 7"), "as `computed` has it"
+    # `computed` sets the seed by this replacement, so it must give the text that the course command runs.
+    assert draft.text(7) == page.text.replace("problem_seed = 0", "problem_seed = 7")
     for seed in SEEDS:
         (tmp_path / solutions).write_text(page.text, "utf-8")
         result = computed(page, facts, seed)

@@ -45,7 +45,7 @@ class Book:
         shutil.rmtree(self.root / "_build")
 
     def use_jupyter_books_theme(self):
-        """Most tests do without it, since its templates take longer to compile than the book to build."""
+        """Switch from Sphinx's basic theme, which most tests use because it compiles much faster."""
         self.edit("_config.yml", "    html_theme: basic\n    html_theme_options: {}\n", "")
 
     def enlarge(self):

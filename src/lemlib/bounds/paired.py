@@ -113,6 +113,7 @@ def _least_advantage(wins: int, losses: int, m: int, level: float, sliver: float
 
     win_rates = np.append(0, np.linspace(edge(bin_chances[0]) * (1 - 1e-9), edge(bin_chances[-1]), _GRID))
     ruled_out = bin_chances @ _upper_tail(needed[:, None], m - starts[:, None], win_rates) <= level
+    # The win rates rise, and those that are ruled out come first. So their count finds the largest.
     least_win_rates = win_rates[np.maximum(np.count_nonzero(ruled_out, axis=1) - 1, 0)]
     advantages = least_win_rates * (1 - loss_rates[1:]) - loss_rates[1:]
     return float(np.min(advantages, where=least_win_rates < 1, initial=1))  # at 1, every q is ruled out
